@@ -1,0 +1,49 @@
+"""The `everestdb` command: finds a subcommand, imports only that one, and prints errors."""
+
+import importlib
+from typing import Any
+
+import click
+
+from everestdb.errors import EverestError
+
+# Each name is a module of this package that defines a click command called `command`.
+# The summaries are here so that `everestdb --help` imports none of them.
+COMMANDS = {
+    "build": "Find the domain families of a set of proteins.",
+    "add": "Add new proteins to a database.",
+    "check": "Verify that a database is whole and consistent.",
+}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return importlib.import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except EverestError as error:
+            click.echo(f"error: {error}", err=True)
+            if error.hint:
+                click.echo(f"hint: {error.hint}", err=True)
+            ctx.exit(1)
+
+
+@click.group("everestdb", cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="everestdb", message="%(prog)s %(version)s")
+def main() -> None:
+    """Protein domain families from sequences alone, in one DuckDB file.
+
+    \b
+    Start with:
+      everestdb build proteins.fasta -o proteins.duckdb
+      everestdb info proteins.duckdb
+    """
