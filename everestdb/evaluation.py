@@ -1,0 +1,138 @@
+"""Judge families against reference families.
+
+Both sides are frames of `protein`, `seq_start`, `seq_end` and `family`. Under the paper's rule a domain finds a
+reference domain when they share 80% of the shorter, which accepts fragments and whole proteins. Under the strict
+rule they must share half of their union, and a domain that meets reference domains without doing so is an error.
+"""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+RULES = ("paper", "strict")
+GOOD = 0.75  # A pair of families is good when selectivity and sensitivity both reach this.
+MIN_MEMBERS = 5  # Smaller families are too easy to count.
+
+_MEETS = pl.col("overlap") >= 0.8 * pl.col("shorter")
+_COINCIDES = pl.col("jaccard") >= 0.5
+_MEASURES = ("selectivity", "sensitivity", "score", "good")
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """`figures` holds counts and percentages. The frames have a row per family and per reference family, with its
+    best partner and their selectivity, sensitivity, score and verdict under each rule."""
+
+    figures: dict[str, float]
+    families: pl.DataFrame
+    reference_families: pl.DataFrame
+
+
+def evaluate(domains: pl.DataFrame, reference: pl.DataFrame) -> Evaluation:
+    """Coverage, accuracy and redundancy of `domains`, and the rows behind them."""
+    domains, reference = _numbered(domains), _numbered(reference)
+    overlaps = _overlaps(domains, reference)
+    families = _sizes(domains)
+    known = (
+        reference.with_columns(hetero=pl.col("family").n_unique().over("protein") > 1)
+        .group_by(reference_family="family")
+        .agg(n_domains=pl.len(), hetero=pl.col("hetero").any())
+    )
+    repeated = _overlaps(domains, domains).filter(pl.col("id") != pl.col("other_id"), pl.col("jaccard") >= 0.8)
+    countable = pl.col("n_domains") >= MIN_MEMBERS
+    figures: dict[str, float] = {
+        "families": families.filter(countable).height,
+        "domains": domains.height,
+        "redundant": _percentage(domains["id"].is_in(repeated["id"].implode())),
+    }
+    for rule in RULES:
+        pairs = _family_pairs(overlaps, reference, rule)
+        good = f"{rule}_good"
+        families = families.join(_best(pairs, "family", "reference_family", rule), on="family", how="left")
+        met = pl.col("family").is_in(
+            overlaps.filter(_MEETS if rule == "paper" else _MEETS | _COINCIDES)["family"].implode()
+        )
+        families = families.with_columns(pl.when(met).then(pl.col(good).fill_null(False)).alias(good))
+        known = known.join(_best(pairs, "reference_family", "family", rule), on="reference_family", how="left")
+        known = known.with_columns(pl.col(good).fill_null(False))
+        figures[f"{rule}_coverage"] = _percentage(known.filter(countable)[good])
+        figures[f"{rule}_hetero_coverage"] = _percentage(known.filter(countable, "hetero")[good])
+        figures[f"{rule}_accuracy"] = _percentage(families.filter(countable)[good].drop_nulls())
+    return Evaluation(figures, families.sort("family"), known.sort("reference_family"))
+
+
+def best_matches(domains: pl.DataFrame, reference: pl.DataFrame) -> pl.DataFrame:
+    """A row per family: its best reference family by the paper's rule, and the share of its domains that are known."""
+    domains, reference = _numbered(domains), _numbered(reference)
+    overlaps = _overlaps(domains, reference)
+    known = overlaps.filter(2 * pl.col("overlap") >= pl.col("shorter"))["id"]
+    best = _best(_family_pairs(overlaps, reference, "paper"), "family", "reference_family", "paper")
+    return (
+        domains.group_by("family")
+        .agg(known_share=pl.col("id").is_in(known.implode()).mean())
+        .join(best.drop("paper_good").rename(lambda name: name.removeprefix("paper_")), on="family", how="left")
+        .sort("family")
+    )
+
+
+def _numbered(domains: pl.DataFrame) -> pl.DataFrame:
+    spans = domains.select("protein", pl.col("seq_start", "seq_end").cast(pl.Int32), "family")
+    return spans.unique().with_row_index("id")
+
+
+def _sizes(domains: pl.DataFrame) -> pl.DataFrame:
+    return domains.group_by("family").agg(n_domains=pl.len())
+
+
+def _overlaps(domains: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
+    """Every pair of domains, one from each frame, that share a residue."""
+    start, end, other_start, other_end = map(pl.col, ("seq_start", "seq_end", "other_seq_start", "other_seq_end"))
+    length, other_length = end - start + 1, other_end - other_start + 1
+    overlap = pl.min_horizontal(end, other_end) - pl.max_horizontal(start, other_start) + 1
+    return (
+        domains.lazy()
+        .join(others.lazy().rename(lambda name: f"other_{name}"), left_on="protein", right_on="other_protein")
+        .filter(overlap > 0)
+        .select(
+            "id",
+            "family",
+            "other_id",
+            "other_family",
+            overlap=overlap,
+            shorter=pl.min_horizontal(length, other_length),
+            jaccard=overlap / (length + other_length - overlap),
+        )
+        .collect(engine="streaming")  # A protein with thousands of repeats has millions of pairs, few overlapping.
+    )
+
+
+def _family_pairs(overlaps: pl.DataFrame, reference: pl.DataFrame, rule: str) -> pl.DataFrame:
+    """Each family against each reference family that it finds (EVEREST equations 1 to 3)."""
+    found = overlaps.filter(_MEETS if rule == "paper" else _COINCIDES)
+    # Empty under the paper's rule, where every domain that meets a reference domain finds it.
+    misplaced = overlaps.filter(_MEETS).join(found, on="id", how="anti").group_by("family").agg(pl.col("id").n_unique())
+    shared, n_known = pl.col("shared"), pl.col("n_domains")
+    n_projected = shared.sum().over("family") + pl.col("id").fill_null(0)
+    return (
+        found.group_by("family", reference_family="other_family")
+        .agg(shared=pl.col("other_id").n_unique())
+        .join(_sizes(reference), left_on="reference_family", right_on="family")
+        .join(misplaced, on="family", how="left")
+        .select(
+            "family",
+            "reference_family",
+            selectivity=shared / n_projected,
+            sensitivity=shared / n_known,
+            score=shared / (n_projected + n_known - shared),
+            good=(shared >= GOOD * n_projected) & (shared >= GOOD * n_known),
+        )
+    )
+
+
+def _best(pairs: pl.DataFrame, side: str, partner: str, rule: str) -> pl.DataFrame:
+    ranked = pairs.sort("score", "good", partner, descending=[True, True, False])
+    return ranked.unique(side, keep="first").select(side, pl.col(partner, *_MEASURES).name.prefix(f"{rule}_"))
+
+
+def _percentage(flags: pl.Series) -> float:
+    return round(100 * int(flags.sum()) / len(flags), 1) if len(flags) else 0.0
