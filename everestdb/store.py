@@ -13,6 +13,7 @@ SQL = Path(__file__).parent / "sql"
 
 Connection = duckdb.DuckDBPyConnection
 Error = duckdb.Error
+OutOfMemory = duckdb.OutOfMemoryException
 Settings = dict[str, str | bool | int | float | list[str]]
 
 # Databases get passed around, and a view in one could otherwise read local files or fetch an extension.
@@ -65,7 +66,7 @@ def connect(path: str | Path, writable: bool = False) -> Connection:
     connection = _open(path, _SEALED, read_only=False)
     if _is_being_built(path):  # The change would vanish when the new file takes this one's place.
         connection.close()
-        raise _being_built(path)
+        raise being_built(path)
     return connection
 
 
@@ -82,6 +83,16 @@ def create(path: str | Path) -> Connection:
 def open_unfinished(path: str | Path) -> Connection:
     """A writable connection to a file that a build is working on."""
     return _open(Path(path), {**_NO_EXTENSIONS, "storage_compatibility_version": STORAGE_VERSION}, read_only=False)
+
+
+def write_compact_copy(connection: Connection, target: Path) -> None:
+    """Copy a database without its free blocks, which deleting rows leaves in the file."""
+    [(name,)] = connection.execute("SELECT current_database()").fetchall()
+    literal = str(target.resolve()).replace("'", "''")
+    connection.execute(f"ATTACH '{literal}' AS compact_copy (STORAGE_VERSION '{STORAGE_VERSION}')")
+    connection.execute(f'COPY FROM DATABASE "{name}" TO compact_copy')
+    connection.execute("CHECKPOINT compact_copy")
+    connection.execute("DETACH compact_copy")
 
 
 def _open(path: Path, settings: Settings, read_only: bool) -> Connection:
@@ -128,7 +139,7 @@ def _absent(path: Path) -> DatabaseError:
     if path.is_dir():
         return DatabaseError(f"{path} is a folder, not a database.")
     if _is_being_built(path):
-        return _being_built(path)
+        return being_built(path)
     if work_folder(path).exists():
         return _unfinished(path)
     return DatabaseError(f"{path} does not exist.", hint="Make one with: everestdb build PROTEINS.fasta -o FILE")
@@ -141,12 +152,13 @@ def _unopenable(path: Path, reason: str) -> DatabaseError:
             f"{path} is locked by another connection{f' {holder[0]}' if holder else ''}.",
             hint="DuckDB allows one writer or many readers. Close the other program and try again.",
         )
-    if "not a valid DuckDB" in reason or "extension" in reason.lower() or "disabled" in reason:
+    # DuckDB tries to open SQLite files with an extension, and CSV or Parquet files as a database in memory.
+    if re.search("not a valid DuckDB|external extensions|in-memory database", reason):
         return _foreign(path)
     return DatabaseError(f"{path} cannot be opened: {reason.splitlines()[0]}")
 
 
-def _being_built(path: Path) -> DatabaseError:
+def being_built(path: Path) -> DatabaseError:
     return DatabaseError(f"{path} is being built by another process.", hint="Wait for that build or add to finish.")
 
 

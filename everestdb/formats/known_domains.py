@@ -28,6 +28,7 @@ class KnownDomains(NamedTuple):
     domains: pl.DataFrame  # source, protein, seq_start, seq_end, reference_family, reference_name, clan; sorted.
     n_matched: int  # Rows of the table that matched a protein.
     n_rows: int
+    path: str
     sha256: str
 
     @property
@@ -75,7 +76,7 @@ def read_known_domains(path: str | Path, proteins: pl.DataFrame, analysis: str =
         )
     frame = pl.DataFrame(domains, schema=_DOMAINS, orient="row").sort(pl.all(), nulls_last=True)
     frame = frame.unique(_DOMAINS.names()[:5], keep="first", maintain_order=True)
-    return KnownDomains(frame, n_matched, n_rows, lines.sha256)
+    return KnownDomains(frame, n_matched, n_rows, lines.name, lines.sha256)
 
 
 class _Index:

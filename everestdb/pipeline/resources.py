@@ -1,0 +1,77 @@
+"""The threads, memory and cluster that a run may use. None of them changes its result."""
+
+import math
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from everestdb.errors import InputError
+from everestdb.executors import available_cores
+
+MIB = 2**20
+GIB = 2**30
+
+# The least a build can run in: the libraries, each thread's scratch, and the arrays that grow with the input.
+BASE_BYTES = 700 * MIB
+BYTES_PER_THREAD = 32 * MIB
+BYTES_PER_RESIDUE = 20
+
+
+@dataclass(frozen=True)
+class Resources:
+    threads: int
+    memory: int
+    temp_dir: Path | None
+    scheduler: str | None
+
+    @property
+    def duckdb_memory(self) -> int:
+        """The rest is for the stages' own arrays."""
+        return self.memory // 4
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the user asked for. None leaves the choice to us."""
+
+    threads: int | None
+    memory: int | str | None
+    temp_dir: str | Path | None
+    scheduler: str | None
+
+    def grant(self, n_residues: int) -> Resources:
+        """Fill in the defaults, or refuse a limit that this much input cannot meet."""
+        if self.threads is not None and self.threads < 1:
+            raise InputError(f"A build needs at least one thread, not {self.threads}.")
+        threads = self.threads or available_cores()
+        needed = BASE_BYTES + BYTES_PER_THREAD * threads + BYTES_PER_RESIDUE * n_residues
+        if self.memory is None:
+            memory = min(_machine_memory(), max(2 * GIB, 2 * needed))
+            limit = f"The {memory // MIB}M of memory available here"
+        else:
+            memory = parse_size(self.memory) if isinstance(self.memory, str) else self.memory
+            limit = f"--memory {self.memory}"
+        if memory < needed:
+            raise InputError(
+                f"{limit} is too little: {n_residues:,} residues with --threads {threads} "
+                f"need at least {math.ceil(needed / MIB)}M.",
+                hint="Allow more memory, or use fewer threads or proteins.",
+            )
+        return Resources(threads, memory, Path(self.temp_dir) if self.temp_dir else None, self.scheduler)
+
+
+def parse_size(text: str) -> int:
+    """Bytes, from a size such as `2G`, `1.5GiB` or `800 MB`. Units are powers of 1024, as in SLURM."""
+    size = re.fullmatch(r"([0-9]{1,12}(?:\.[0-9]+)?) ?([KMGT])(?:I?B)?", text.strip().upper())
+    if not size:
+        raise InputError(f"--memory {text} is not a size.", hint="Give a number and a unit, such as 800M or 2G.")
+    return int(float(size[1]) * 1024 ** ("KMGT".index(size[2]) + 1))
+
+
+def _machine_memory() -> int:
+    physical = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    try:
+        return min(physical, int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    except (OSError, ValueError):  # Not in a container, or the limit is the word "max".
+        return physical

@@ -1,0 +1,14 @@
+-- Every domain has a family, and every family is listed once, with domains, voting models and one HMM.
+WITH parts AS (
+    SELECT family, 'record' AS part FROM family_records
+    UNION ALL
+    SELECT family, 'hmm' FROM family_hmms
+    UNION ALL
+    SELECT DISTINCT family, 'models' FROM family_models
+    UNION ALL
+    SELECT DISTINCT family, 'domains' FROM domain_records
+)
+SELECT family, list(part ORDER BY part) AS has
+FROM parts
+GROUP BY family
+HAVING has <> ['domains', 'hmm', 'models', 'record'];
