@@ -8,16 +8,19 @@ from everestdb.parameters import Parameters
 from everestdb.pipeline.runner import Planned
 from everestdb.stages.ingest import ingest
 from everestdb.stages.reference import reference
+from everestdb.stages.summarise import summarise
 
 
 def build_plan(given: ProteinInput, known: KnownDomains | None, parameters: Parameters) -> list[Planned]:
     return [
         Planned(partial(ingest, given=given), 0, "Storing proteins"),
         *([Planned(partial(reference, known=known), 0, "Storing known domains")] if known else []),
+        Planned(summarise, 0, "Labelling families"),
     ]
 
 
 def add_plan(given: ProteinInput, parameters: Parameters) -> list[Planned]:
     return [
         Planned(partial(ingest, given=given), 0, "Storing proteins"),
+        Planned(summarise, 0, "Labelling families"),
     ]
