@@ -22,6 +22,9 @@ CONNECT_SECONDS = 30
 
 
 class Executor(Protocol):
+    def width(self) -> int:
+        """How many tasks can run at once."""
+
     def map(self, function: Callable[..., Result], tasks: Iterable[Any], *shared: Any) -> Iterator[Result]:
         """`function(task, *shared)` for each task, with the results in order."""
 
@@ -45,6 +48,9 @@ class ThreadExecutor:
     def __init__(self, threads: int) -> None:
         self._threads = threads
         self._pool = ThreadPoolExecutor(threads)
+
+    def width(self) -> int:
+        return self._threads
 
     def map(self, function: Callable[..., Result], tasks: Iterable[Any], *shared: Any) -> Iterator[Result]:
         return _in_order(lambda task: self._pool.submit(function, task, *shared), tasks, self._threads)
@@ -70,28 +76,18 @@ class DaskExecutor:
             ) from error
         self._sent: dict[str, Any] = {}
 
-    def map(self, function: Callable[..., Result], tasks: Iterable[Any], *shared: Any) -> Iterator[Result]:
-        from distributed import KilledWorker
-        from distributed.comm import CommClosedError
+    def width(self) -> int:
+        """It waits for the first worker, which may still be in a queue."""
+        with _explaining_cluster_failures():
+            self._client.wait_for_workers(1)
+            return max(1, sum(self._client.nthreads().values()))
 
-        try:
+    def map(self, function: Callable[..., Result], tasks: Iterable[Any], *shared: Any) -> Iterator[Result]:
+        with _explaining_cluster_failures():
             arguments = self._send(shared)
             # A partial hides the task from Dask, which would otherwise search it for keys and rebuild its tuples.
             call = partial(_run_on_worker, _installed_version(), function)
-            yield from _in_order(
-                lambda task: self._submit(partial(call, task), *arguments),
-                tasks,
-                max(1, sum(self._client.nthreads().values())),
-            )
-        except KilledWorker as error:
-            raise EverestError(
-                "One task killed several Dask workers in a row.",
-                hint="Give each worker more memory, then run the same command again to resume.",
-            ) from error
-        except (CancelledError, CommClosedError) as error:
-            raise EverestError(
-                "The connection to the Dask scheduler was lost.", hint="Run the same command again to resume."
-            ) from error
+            yield from _in_order(lambda task: self._submit(partial(call, task), *arguments), tasks, self.width())
 
     def close(self) -> None:
         self._client.close()
@@ -114,6 +110,22 @@ class DaskExecutor:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
             return self._client.submit(function, *futures, pure=False)
+
+
+@contextmanager
+def _explaining_cluster_failures() -> Iterator[None]:
+    from distributed import KilledWorker
+    from distributed.client import ClosedClientError
+
+    resume = "run the same command again to resume."
+    try:
+        yield
+    except KilledWorker as error:
+        raise EverestError(
+            "One task killed several Dask workers in a row.", hint=f"Give each worker more memory, then {resume}"
+        ) from error
+    except (CancelledError, ClosedClientError, OSError) as error:
+        raise EverestError(f"The Dask cluster was lost ({error}).", hint=f"Start it, then {resume}") from error
 
 
 @cache

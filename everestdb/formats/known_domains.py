@@ -92,7 +92,12 @@ class _Index:
             self._by_accession[_accession(protein.name)].append(protein)
 
     def named(self, name: str) -> list[_Protein]:
-        return self._by_name.get(name) or self._by_accession.get(_accession(name), [])
+        return self._by_name.get(name) or self._qualified(name) or self._by_accession.get(_accession(name), [])
+
+    def _qualified(self, name: str) -> list[_Protein]:
+        """NAME@SOURCE, as the views and exports write a name that several sources use."""
+        bare, _, source = name.rpartition("@")
+        return [protein for protein in self._by_name.get(bare, []) if protein.source == source]
 
     def matches(self, row: Row) -> list[_Protein]:
         found = self.named(row.protein)

@@ -136,6 +136,8 @@ class _Job:
         resumes = self._can_resume(workspace, force)
         with ExitStack() as stack:
             executor = stack.enter_context(open_executor(self.resources.threads, self.resources.scheduler))
+            if self.resources.scheduler:
+                self.listener(Notice(f"Connected to {self.resources.scheduler}. Work starts when it has a worker."))
             spill_folder = stack.enter_context(workspace.spill_folder(self.resources.temp_dir))
             stack.enter_context(announcing_compilation(self.listener))
             stack.enter_context(threadpool_limits(1, user_api="blas"))  # The executor already fills every core.

@@ -78,7 +78,7 @@ class _Step:
         self.release = run.release
         self.round = round
         self.memory = run.resources.memory
-        self.threads = run.resources.threads
+        self.threads = run.executor.width()
         self._run = run
         self._connection = run.connection
         self._progress = self._earlier_progress()
@@ -165,10 +165,12 @@ class _Step:
     def _earlier_progress(self) -> _Progress:
         for (text,) in self._connection.execute("SELECT progress FROM stage_checkpoint").fetchall():
             earlier = _Progress(**json.loads(text))
-            if (earlier.memory, earlier.threads) == (self.memory, self.threads):
+            # The blocks must be cut as they were. That is worth it unless they would leave many threads idle.
+            if earlier.memory == self.memory and 2 * earlier.threads >= self.threads:
+                self.threads = earlier.threads
                 self._run.listener(Notice(f"Resuming this stage after block {earlier.n_blocks}."))
                 return earlier
-            self._run.listener(Notice("Starting this stage again, because the memory or the threads have changed."))
+            self._run.listener(Notice("Starting this stage again, to suit the new memory or threads."))
             self._undo(earlier)
         return _Progress(self.memory, self.threads)
 

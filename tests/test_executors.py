@@ -1,0 +1,90 @@
+import os
+import signal
+import threading
+import time
+from typing import NamedTuple
+
+import numpy as np
+import pytest
+
+from everestdb import executors
+from everestdb.errors import EverestError, InputError
+from everestdb.executors import open_executor
+
+
+class Table(NamedTuple):
+    values: np.ndarray
+    label: str
+
+
+@pytest.fixture(params=["threads", "dask"])
+def executor(request):
+    scheduler = request.getfixturevalue("cluster").scheduler_address if request.param == "dask" else None
+    with open_executor(2, scheduler) as executor:
+        yield executor
+
+
+def test_results_come_in_order_with_arguments_intact(executor):
+    def look_up(task, table):
+        time.sleep(0.05 if task[0] == 0 else 0)
+        return table.label, int(table.values[task[0]]), table.values.flags.writeable
+
+    results = executor.map(look_up, [(n, "x") for n in range(40)], Table(np.arange(40) ** 2, "squares"))
+    assert list(results) == [("squares", n**2, True) for n in range(40)]
+    assert executor.width() == 2
+
+
+def test_an_array_changed_between_maps_is_seen_changed(executor):
+    values = np.zeros(3)
+    for wanted in [0, 3, 3]:
+        assert list(executor.map(lambda _, values: values.sum(), [0], values)) == [wanted]
+        values[:] = 1
+
+
+def test_a_failure_reaches_the_caller(executor):
+    with pytest.raises(ZeroDivisionError):
+        list(executor.map(lambda n: 1 / n, [2, 1, 0]))
+
+
+def test_tasks_are_drawn_only_a_little_ahead(executor):
+    tasks = iter(range(1000))
+    next(executor.map(abs, tasks))
+    assert next(tasks) == 2 * executors.LOOK_AHEAD
+
+
+def test_threads_run_side_by_side():
+    both = threading.Barrier(2, timeout=30)
+    with open_executor(2) as executor:
+        assert sorted(executor.map(lambda _: both.wait(), range(2))) == [0, 1]
+
+
+def test_shared_arguments_survive_the_death_of_every_worker(cluster):
+    with open_executor(scheduler=cluster.scheduler_address) as executor:
+        results = executor.map(lambda n, values: (values[n], os.getpid()), range(100), np.arange(100))
+        first = next(results)
+        killed = [worker.pid for worker in cluster.workers.values()]
+        for pid in killed:
+            os.kill(pid, signal.SIGKILL)
+        values, pids = zip(first, *results, strict=True)
+    assert list(values) == list(range(100))
+    assert pids[0] in killed and pids[-1] not in killed
+
+
+def test_workers_of_another_version_are_refused(cluster, monkeypatch):
+    monkeypatch.setattr(executors, "_installed_version", lambda: "99")
+    with open_executor(scheduler=cluster.scheduler_address) as executor, pytest.raises(InputError, match="not 99"):
+        list(executor.map(abs, [1]))
+
+
+def test_a_scheduler_that_goes_away(start_cluster, monkeypatch):
+    monkeypatch.setattr(executors, "CONNECT_SECONDS", 1)
+    with start_cluster(n_workers=1, processes=False) as cluster:
+        address = cluster.scheduler_address
+        with open_executor(scheduler=address) as executor:
+            results = executor.map(abs, range(100))
+            next(results)
+            cluster.close()
+            with pytest.raises(EverestError, match="cluster was lost"):
+                list(results)
+    with pytest.raises(InputError, match="No Dask scheduler answers"), open_executor(scheduler=address):
+        pass
