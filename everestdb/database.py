@@ -85,7 +85,7 @@ class Database:
     def rows(self, query: str, **values: object) -> list[Row]:
         """The result of sql/queries/QUERY.sql."""
         with self.connection() as connection:
-            return _as_rows(connection.sql(store.sql_text(f"queries/{query}"), params=values))
+            return connection.sql(store.sql_text(f"queries/{query}"), params=values).to_dicts()
 
     def frame(self, query: str, **values: object) -> "pl.DataFrame":
         """The result of sql/queries/QUERY.sql, in Polars."""
@@ -95,6 +95,22 @@ class Database:
     def totals(self) -> Row:
         """The columns of the `totals` table, and `n_novel_families`."""
         return self.rows("totals")[0]
+
+    def require_reference(self) -> None:
+        if not self.totals()["n_reference_domains"]:
+            raise InputError(
+                f"{self.path} has no known domains to compare with.",
+                hint="Attach some with: everestdb annotate FILE --reference TABLE",
+            )
+
+    def check_filter(self, where: FamilyFilter) -> None:
+        """Raise where an empty list of families would mislead: no reference, or a misspelt source."""
+        if where.novel is not None:
+            self.require_reference()
+        if where.source is not None and where.source not in (
+            sources := [row["source"] for row in self.rows("sources")]
+        ):
+            raise InputError(f"{self.path} has no source {where.source!r}.", hint=f"Try: {', '.join(sources[:10])}")
 
     def families(
         self,
@@ -112,7 +128,7 @@ class Database:
             ordered = matching.select("*, count(*) OVER () AS n_matching").order(
                 f"{sort} {'DESC' if descending else 'ASC'} NULLS LAST, family"
             )
-            return _as_rows(ordered if limit is None else ordered.limit(limit, offset))
+            return (ordered if limit is None else ordered.limit(limit, offset)).to_dicts()
 
     def family(self, key: str) -> Row:
         """The family with this id or user's name, or that best matches this reference accession or name.
@@ -196,8 +212,3 @@ class Database:
         values = {field: saved[field] if text is None else text or None for field, text in given.items()}
         with self.writing() as connection:
             connection.execute(store.sql_text("queries/save_note"), values | {"family": saved["family"]})
-
-
-def _as_rows(relation: Any) -> list[Row]:
-    columns = relation.columns
-    return [dict(zip(columns, values, strict=True)) for values in relation.fetchall()]

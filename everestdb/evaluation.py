@@ -27,6 +27,15 @@ class Evaluation:
     families: pl.DataFrame
     reference_families: pl.DataFrame
 
+    def judged_means(self) -> dict[str, float]:
+        """Mean selectivity, sensitivity and score under each rule, over the families that count towards accuracy."""
+        means = (
+            pl.col(f"{rule}_{measure}").fill_null(0).filter(pl.col(f"{rule}_good").is_not_null()).mean().fill_null(0)
+            for rule in RULES
+            for measure in ("selectivity", "sensitivity", "score")
+        )
+        return self.families.filter(pl.col("n_domains") >= MIN_MEMBERS).select(means).row(0, named=True)
+
 
 def evaluate(domains: pl.DataFrame, reference: pl.DataFrame) -> Evaluation:
     """Coverage, accuracy and redundancy of `domains`, and the rows behind them."""

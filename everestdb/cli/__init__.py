@@ -12,6 +12,15 @@ from everestdb.errors import EverestError
 COMMANDS = {
     "build": "Find the domain families of a set of proteins.",
     "add": "Add new proteins to a database.",
+    "info": "Show a database's counts, coverage, parameters and times.",
+    "families": "List, filter and sort the families.",
+    "family": "Show one family.",
+    "protein": "Show one protein and its domains.",
+    "sql": "Ask a database anything in SQL.",
+    "schema": "List the views that SQL can use.",
+    "annotate": "Attach known domains, to see which families are novel.",
+    "evaluate": "Score the families against known domains.",
+    "export": "Write models, alignments, tables, pictures or a report.",
     "check": "Verify that a database is whole and consistent.",
 }
 

@@ -1,6 +1,6 @@
 """Store what every list and page needs: unique protein names, labels, counts and matches to the reference."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import polars as pl
 
@@ -25,14 +25,20 @@ PART_OF_PROTEIN = 0.65  # A family that covers less of its proteins is labelled 
 
 
 def summarise(step: Step) -> Iterator[Output]:
-    for table in ("qualified_names", "family_summaries", "reference_matches", "totals"):
+    for table, rows in summaries(step.read).items():
         step.clear(table)
-    members, reference = step.read("summary_members"), step.read("summary_reference")
-    yield "qualified_names", step.read("summary_names")
-    yield "family_summaries", _counts(members).join(labels(members), on="family").sort("family")
-    yield "totals", step.read("summary_totals")
-    if reference.height:
-        yield "reference_matches", _matches(members, reference)
+        yield table, rows
+
+
+def summaries(read: Callable[[str], pl.DataFrame]) -> dict[str, pl.DataFrame]:
+    """The whole content of each summary table. `read` runs a query of sql/stages."""
+    members, reference = read("summary_members"), read("summary_reference")
+    return {
+        "qualified_names": read("summary_names"),
+        "family_summaries": _counts(members).join(labels(members), on="family").sort("family"),
+        "reference_matches": _matches(members if reference.height else members.clear(), reference),
+        "totals": read("summary_totals"),
+    }
 
 
 def labels(members: pl.DataFrame) -> pl.DataFrame:

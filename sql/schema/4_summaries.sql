@@ -51,6 +51,12 @@ COMMENT ON COLUMN totals.n_beyond_proteins IS 'Proteins with a domain and no kno
 COMMENT ON COLUMN totals.n_extended_proteins IS 'Proteins with a known domain, and a domain that touches none.';
 COMMENT ON COLUMN totals.n_beyond_residues IS 'Residues inside a domain and outside every known domain.';
 
+CREATE TABLE annotation_file (
+    path   VARCHAR NOT NULL,
+    sha256 VARCHAR NOT NULL
+);
+COMMENT ON TABLE annotation_file IS 'The table that annotate last attached. A reference that trained the selector is in input_files.';
+
 CREATE TABLE family_notes (
     family  VARCHAR PRIMARY KEY,
     name    VARCHAR,

@@ -1,0 +1,165 @@
+"""The Python interface. Tables come back as Polars frames, and `.to_arrow()` turns one into Arrow."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from everestdb import exports, reference
+from everestdb.database import Database, FamilyFilter, Row
+from everestdb.evaluation import Evaluation
+from everestdb.formats.known_domains import DEFAULT_ANALYSIS
+from everestdb.parameters import Parameters
+from everestdb.user_sql import ask
+
+Paths = str | Path | Iterable[str | Path]
+
+
+def open(path: str | Path) -> "FamilyDatabase":
+    """Open a finished database. Any other file raises DatabaseError."""
+    return FamilyDatabase(path)
+
+
+def build(paths: Paths, output: str | Path, *, rounds: int | None = None, **options: Any) -> "FamilyDatabase":
+    """Find the domain families of the proteins in `paths`, or resume doing so, and open the result.
+
+    `options` are those of the command, such as `threads=4`, `reference="pfam.tsv"`, `memory="2G"` and `force=True`.
+    `on_event=print` shows progress.
+    """
+    from everestdb import pipeline  # Brings in numba and XGBoost.
+
+    if rounds is not None:
+        options["parameters"] = Parameters(rounds=rounds)
+    pipeline.build(paths, output, **options)
+    return FamilyDatabase(output)
+
+
+class FamilyDatabase:
+    """A finished database. It holds the file only during a call, so it needs no closing and blocks no one.
+
+    Wherever a family is asked for, its id, your name for it or a known family's accession will do.
+    """
+
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path).absolute()  # A notebook may change folder.
+        self._database = Database(self.path)
+        self.info()
+
+    def __repr__(self) -> str:
+        totals = self.info()
+        return f"<everestdb {self.path.name}: {totals['n_proteins']:,} proteins, {totals['n_families']:,} families>"
+
+    def __enter__(self) -> "FamilyDatabase":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        """There is nothing to release; `with` works because `open` suggests it."""
+
+    def sql(
+        self,
+        query: str,
+        values: Sequence[Any] | Mapping[str, Any] | None = None,
+        *,
+        tables: Mapping[str, Any] | None = None,
+    ) -> pl.DataFrame:
+        """Run a read-only query. `values` fills its `?` or `$name`; `tables` names frames or files that it may use."""
+        with ask(self._database, query, tables, values) as answer:
+            return answer.relation.pl()
+
+    def info(self) -> Row:
+        """Counts of proteins, residues, families and domains, and of what lies beyond the reference."""
+        return self._database.totals()
+
+    def schema(self) -> pl.DataFrame:
+        """A row for each column of each view, with its type and meaning."""
+        return (
+            self._database.frame("schema")
+            .filter(kind="view")
+            .select(pl.col("relation").alias("view"), "column", "type", "comment")
+        )
+
+    def families(
+        self,
+        search: str | None = None,
+        *,
+        min_size: int | None = None,
+        max_size: int | None = None,
+        min_confidence: float | None = None,
+        source: str | None = None,
+        novel: bool | None = None,
+        verdict: str | None = None,
+    ) -> pl.DataFrame:
+        """The families that pass the filters, largest first. `search` also looks in the members' headers."""
+        where = FamilyFilter(search, min_size, max_size, min_confidence, source, novel, verdict)
+        self._database.check_filter(where)
+        return self._database.frame("families", **vars(where)).sort("n_domains", "family", descending=[True, False])
+
+    def novel_families(self) -> pl.DataFrame:
+        """The families that the reference does not explain, most promising first, with their usual neighbours."""
+        self._database.require_reference()
+        return self._database.frame("novel_families", limit=None)
+
+    def family(self, family: str) -> Row:
+        """One row of the `families` view."""
+        return self._database.family(family)
+
+    def members(self, family: str) -> pl.DataFrame:
+        """A family's domains, best first. `resolved` and `known` list the other domains on the same protein."""
+        return self._database.frame("members", family=self._id(family), limit=None, offset=0)
+
+    def alignment(self, family: str) -> pl.DataFrame:
+        """A family's domains, with `aligned` as in A3M: a capital or dash a column, and insertions in lower case."""
+        return pl.DataFrame(self._database.alignment(self._id(family)))
+
+    def architectures(self, family: str) -> pl.DataFrame:
+        """The architectures of a family's proteins, commonest first, each with an example."""
+        return self._database.frame("family_architectures", family=self._id(family), limit=None)
+
+    def links(self, family: str) -> pl.DataFrame:
+        """A family's neighbours, and its sub- and super-domains and families."""
+        return self._database.frame("links", family=self._id(family))
+
+    def protein(self, name: str) -> Row:
+        """One row of `proteins`, with the lists `domains`, `resolved`, `alternatives`, `known` and `repeats`."""
+        return self._database.protein(name)
+
+    def note(
+        self, family: str, *, name: str | None = None, note: str | None = None, verdict: str | None = None
+    ) -> None:
+        """Store a name, a note or a verdict (accepted, doubtful or rejected). An empty string removes one."""
+        self._database.save_note(family, name, note, verdict)
+
+    def annotate(self, table: str | Path, *, analysis: str = DEFAULT_ANALYSIS) -> int:
+        """Attach known domains in place of any attached before. Returns how many rows matched a protein."""
+        return reference.annotate(self._database, table, analysis).n_matched
+
+    def evaluate(self, table: str | Path | None = None, *, analysis: str = DEFAULT_ANALYSIS) -> Evaluation:
+        """Score the families against a table of known domains, or else against those attached."""
+        known = None if table is None else reference.read_reference(self._database, table, analysis)
+        return reference.evaluate_families(self._database, known)
+
+    def export(
+        self,
+        format: str,
+        path: str | Path,
+        *,
+        families: Iterable[str] | None = None,
+        proteins: Iterable[str] | None = None,
+        novel: bool = False,
+        resolved: bool = False,
+        presence: bool = False,
+        by_domain: bool = False,
+    ) -> None:
+        """Write hmm, stockholm, fasta, gff3, bed, tsv, parquet, matrix, itol, svg, report or methods."""
+        switches = {"novel": novel, "resolved": resolved, "presence": presence, "by_domain": by_domain}
+        exports.export(self._database, format, path, families, proteins, **switches)
+
+    def add(self, paths: Paths, **options: Any) -> None:
+        """Add new proteins, keeping ids and notes. `options` are those of the command, such as `threads=4`."""
+        from everestdb import pipeline
+
+        pipeline.add(self.path, paths, **options)
+
+    def _id(self, family: str) -> str:
+        return str(self.family(family)["family"])

@@ -1,0 +1,30 @@
+"""everestdb annotate"""
+
+import shlex
+
+import click
+
+from everestdb.cli.pages import database_argument, print_facts
+from everestdb.database import Database
+from everestdb.facts import beyond_reference
+from everestdb.formats.known_domains import DEFAULT_ANALYSIS
+from everestdb.reference import annotate
+
+
+@click.command("annotate")
+@database_argument
+@click.option("--reference", metavar="TABLE", required=True, help="Known domains, such as InterProScan's TSV.")
+@click.option(
+    "--analysis", metavar="NAME", default=DEFAULT_ANALYSIS, show_default=True, help="Which InterPro rows to use."
+)
+def command(database: Database, reference: str, analysis: str) -> None:
+    """Attach known domains, in place of any attached before. The families do not change.
+
+    Each family then shows its best match, and the novel_families view ranks those that have none.
+
+    \b
+    everestdb annotate proteins.duckdb --reference pfam.tsv
+    """
+    click.echo(annotate(database, reference, analysis).summary)
+    print_facts(beyond_reference(database.totals()))
+    click.echo(f"\nNext: everestdb sql {shlex.quote(str(database.path))} 'FROM novel_families LIMIT 20'")

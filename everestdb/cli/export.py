@@ -1,0 +1,50 @@
+"""everestdb export"""
+
+import click
+
+from everestdb.cli.pages import database_argument
+from everestdb.database import Database
+from everestdb.exports import FORMATS, export
+
+
+@click.command("export")
+@database_argument
+@click.argument("format", type=click.Choice(list(FORMATS)), metavar="FORMAT")
+@click.argument("more_families", nargs=-1, metavar="[--family ID...]")
+@click.option("-o", "--output", metavar="PATH", help="Default: standard output.")
+@click.option("--family", "families", metavar="ID...", multiple=True, help="Only these families.")
+@click.option("--novel", is_flag=True, help="Only the families that the reference does not explain.")
+@click.option("--protein", "proteins", metavar="NAME", multiple=True, help="Only this protein; may be repeated.")
+@click.option("--resolved", is_flag=True, help="Only the domains of architectures, trimmed so that none overlap.")
+@click.option("--presence", is_flag=True, help="matrix: 1 or 0 in place of counts.")
+@click.option("--by-domain", is_flag=True, help="itol: name leaves protein/start-end, for a tree of domains.")
+def command(
+    database: Database,
+    format: str,
+    more_families: tuple[str, ...],
+    output: str | None,
+    families: tuple[str, ...],
+    proteins: tuple[str, ...],
+    **switches: bool,
+) -> None:
+    """Write results for other tools. FORMAT is one of:
+
+    \b
+    hmm        a HMMER3 model for each family, with its gathering threshold
+    stockholm  an alignment for each family
+    fasta      the residues of each domain, named protein/start-end
+    gff3, bed  domains as features on their proteins
+    tsv        a row for each domain; also parquet
+    matrix     families by sources: counts or presence
+    itol       architectures, as a dataset for an iTOL tree
+    svg        architectures, as a picture
+    report     one HTML page about the whole database
+    methods    a paragraph with versions, parameters, checksums and citations
+
+    \b
+    everestdb export proteins.duckdb hmm --novel -o novel.hmm
+    everestdb export proteins.duckdb svg -o two.svg --family EV000001 EV000002
+    """
+    if more_families and not families:
+        raise click.UsageError(f"Unexpected {more_families[0]!r}. Put -o before a file name, or --family before ids.")
+    export(database, format, output, families + more_families or None, proteins or None, **switches)

@@ -1,0 +1,36 @@
+"""One Stockholm alignment a family."""
+
+from typing import IO
+
+from everestdb.alignment import aligned, padded
+from everestdb.database import Row
+from everestdb.exports import Selection
+from everestdb.exports.text import domain_name, not_a_comment, one_line, title
+
+
+def export(selection: Selection, handle: IO[str]) -> None:
+    domains = selection.domains(with_residues=True).sort(
+        "family", "bit_score", descending=[False, True], maintain_order=True
+    )
+    for _, members in domains.group_by("family", maintain_order=True):
+        _write_family(members.to_dicts(), handle)
+
+
+def _write_family(members: list[Row], handle: IO[str]) -> None:
+    family = members[0]
+    features = {
+        "ID": family["family"],
+        "DE": title(family),
+        "CC": one_line(" ".join(f"{field.title()}: {family[field]}" for field in ("verdict", "note") if family[field])),
+        "SQ": len(members),
+    }
+    rows = padded([aligned(member["residues"], member["cigar"]) for member in members])
+    names = [not_a_comment(domain_name(member)) for member in members]
+    # Marks the consensus columns, so that `hmmbuild --hand` can keep them.
+    match_states = "".join("." if letter == "." or letter.islower() else "x" for letter in rows[0])
+    width = max(map(len, names))
+    handle.write("# STOCKHOLM 1.0\n")
+    handle.writelines(f"#=GF {tag} {text}\n" for tag, text in features.items() if text)
+    for name, row in [*zip(names, rows, strict=True), ("#=GC RF", match_states)]:
+        handle.write(f"{name:<{max(width, 7)}} {row}\n")
+    handle.write("//\n")
