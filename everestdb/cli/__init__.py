@@ -13,6 +13,7 @@ COMMANDS = {
     "build": "Find the domain families of a set of proteins.",
     "add": "Add new proteins to a database.",
     "info": "Show a database's counts, coverage, parameters and times.",
+    "browse": "Explore a database and judge its families in the terminal.",
     "families": "List, filter and sort the families.",
     "family": "Show one family.",
     "protein": "Show one protein and its domains.",

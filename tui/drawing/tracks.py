@@ -1,0 +1,122 @@
+"""Stretches of a protein drawn to scale. A span is a row with `seq_start`, `seq_end` and usually `family`."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from rich.style import Style
+from rich.text import Text
+
+from everestdb.colours import family_colour
+from everestdb.database import Row
+from everestdb.tui.drawing.words import MUTED, family_style
+
+
+@dataclass(frozen=True)
+class Window:
+    """`width` cells of `scale` residues each. The first begins at residue `start`, perhaps outside the protein."""
+
+    start: float
+    scale: float
+    width: int
+
+    def cell(self, residue: float) -> int:
+        """The cell whose left edge is nearest to this residue's."""
+        return math.floor((residue - self.start) / self.scale + 0.5)
+
+    def cells(self, first: int, last: int) -> range:
+        """The visible cells of a stretch. The shortest stretch still gets one."""
+        left = self.cell(first)
+        return range(max(0, left), min(self.width, max(left + 1, self.cell(last + 1))))
+
+    def peaks(self, values: Sequence[float]) -> list[float]:
+        """The highest of the residues' values in each cell."""
+        edges = [max(0, math.floor(self.start + x * self.scale) - 1) for x in range(self.width + 1)]
+        return [max(values[edges[x] : max(edges[x] + 1, edges[x + 1])], default=0) for x in range(self.width)]
+
+
+class Track:
+    """One line of a diagram. What is drawn later covers what was drawn before."""
+
+    def __init__(self, window: Window) -> None:
+        self.window = window
+        self._cells: list[tuple[str, Style | str]] = [(" ", "")] * window.width
+
+    def write(self, x: int, characters: str, style: Style | str) -> None:
+        for offset, character in enumerate(characters, x):
+            if 0 <= offset < self.window.width:
+                self._cells[offset] = (character, style)
+
+    def backbone(self, length: int) -> "Track":
+        cells = self.window.cells(1, length)
+        self.write(cells.start, "─" * len(cells), MUTED)
+        return self
+
+    def overflow(self, length: int) -> "Track":
+        """Arrows where the protein goes on beyond the window."""
+        if self.window.cell(1) < 0:
+            self.write(0, "◂", MUTED)
+        if self.window.cell(length + 1) > self.window.width:
+            self.write(self.window.width - 1, "▸", MUTED)
+        return self
+
+    def domains(self, spans: Iterable[Row], emphasis: Style | None = None) -> "Track":
+        """Solid boxes. The line at each left edge keeps the units of a repeat apart."""
+        for span in spans:
+            if cells := self._cells_of(span):
+                label = _family_label(span["family"], len(cells) - 1)
+                self.write(cells.start, "▏" + label.center(len(cells) - 1), family_style(span["family"]) + emphasis)
+        return self
+
+    def brackets(self, spans: Iterable[Row]) -> "Track":
+        """Outlines, for what everestdb has no page about: known domains and repeats."""
+        for span in spans:
+            if cells := self._cells_of(span):
+                inside = len(cells) - 2
+                outline = "┴" if inside < 0 else f"└{'─' * inside}┘"
+                self.write(cells.start, outline, family_colour(span["family"]) if "family" in span else MUTED)
+                label = (span["name"] or span["family"])[: max(0, inside)]
+                self.write(cells.start + 1 + (inside - len(label)) // 2, label, "")
+        return self
+
+    def ruler(self, length: int) -> "Track":
+        """Round positions up to residue `length`."""
+        step = round_number(10 * self.window.scale)
+        last = min(length, math.ceil(self.window.start + self.window.width * self.window.scale))
+        for position in range(math.ceil(self.window.start / step) * step, last + 1, step):
+            x, label = self.window.cell(position), f"╷{position}"
+            if x + len(label) <= self.window.width:
+                self.write(x, label, MUTED)
+        return self
+
+    def text(self) -> Text:
+        runs = groupby(self._cells, key=lambda cell: cell[1])
+        return Text.assemble(*(("".join(character for character, _ in run), style) for style, run in runs))
+
+    def _cells_of(self, span: Row) -> range:
+        return self.window.cells(span["seq_start"], span["seq_end"])
+
+
+def lanes(spans: Iterable[Row], tolerance: float = 0) -> list[list[Row]]:
+    """The spans dealt into as few lines as keep them from overlapping by more than `tolerance` residues."""
+    dealt: list[list[Row]] = []
+    for span in sorted(spans, key=lambda span: span["seq_start"]):
+        free = next((lane for lane in dealt if lane[-1]["seq_end"] - tolerance < span["seq_start"]), None)
+        if free is None:
+            dealt.append([span])
+        else:
+            free.append(span)
+    return dealt
+
+
+def round_number(at_least: float) -> int:
+    """The first of 1, 2, 5, 10, 20, 50 and so on that is large enough."""
+    power = 10 ** math.floor(math.log10(max(1, at_least)))
+    return next(multiple * power for multiple in (1, 2, 5, 10) if multiple * power >= at_least)
+
+
+def _family_label(family: str, width: int) -> str:
+    """The longest of EV000042, EV42 and 42 that fits."""
+    number = family[2:].lstrip("0")
+    return next((label for label in (family, family[:2] + number, number) if len(label) <= width), "")

@@ -1,0 +1,1 @@
+"""The pages that back and forward move between."""

@@ -1,0 +1,57 @@
+"""How well a family's members agree on where the domain starts and ends."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from rich.text import Text
+
+from everestdb.browsing import Distribution, Spread
+from everestdb.tui.drawing.charts import histogram, interval
+from everestdb.tui.drawing.tracks import round_number
+from everestdb.tui.drawing.words import facts, muted, side_by_side
+from everestdb.tui.views.sheet import Sheet
+
+_MISSED = (0, 3, 6, 11, 21, 51)
+_FREE = (0, 11, 21, 51, 101, 201)
+
+
+class Boundaries(Sheet):
+    key = "b"
+
+    def fetch(self) -> Spread:
+        return self.spread
+
+    def draw(self, spread: Spread, width: int) -> Sequence[Text]:
+        half = (width - 3) // 2
+
+        def pair(measure: str, lows: Sequence[int], titles: tuple[str, str], colour: str) -> list[Text]:
+            ends = zip(titles, (spread[f"{measure}_before"], spread[f"{measure}_after"]), strict=True)
+            return side_by_side([histogram(title, _bins(values, lows), half, colour) for title, values in ends], half)
+
+        lines = [_summary(spread), Text()]
+        if not self.family["alternative"]:
+            titles = ("Start: consensus columns missed", "End: consensus columns missed")
+            lines += [*pair("missed", _MISSED, titles, "blue"), Text()]
+        lines += pair("free", _FREE, ("Unassigned residues before", "Unassigned residues after"), "cyan")
+        lines += [muted("Counted up to the next resolved domain or the protein's end."), Text()]
+        return lines + histogram("Length in residues", _length_bins(spread["length"]), width, "magenta")
+
+
+def _summary(spread: Spread) -> Text:
+    def most(title: str, measure: str) -> str | None:
+        values = spread[measure]
+        return f"{title} {interval(values.quantile(0.1), values.quantile(0.9))}" if values.counts else None
+
+    middle = facts(most("length", "length"), most("start short by", "missed_before"), most("end by", "missed_after"))
+    return Text.assemble(("Middle 80%: ", "bold"), middle)
+
+
+def _bins(values: Distribution, lows: Sequence[int]) -> list[tuple[str, int]]:
+    labels = [interval(low, high - 1) for low, high in pairwise(lows)] + [f"{lows[-1]:,}+"]
+    return list(zip(labels, values.binned(lows), strict=True))
+
+
+def _length_bins(lengths: Distribution) -> list[tuple[str, int]]:
+    shortest, longest = lengths.quantile(0), lengths.quantile(1)
+    step = round_number((longest - shortest) / 12)
+    return _bins(lengths, range(shortest - shortest % step, longest + step + 1, step))[:-1]

@@ -1,0 +1,21 @@
+"""The families that a family sits beside, inside or around."""
+
+from everestdb.database import Row
+from everestdb.tui.drawing.words import family_link
+from everestdb.tui.views.view import View
+from everestdb.tui.widgets.table import Column, Table
+
+
+class Links(View, Table):
+    key = "l"
+    when_empty = "No other family is linked to this one."
+    columns = (
+        Column("This family", lambda row: row["link"].replace("_", " "), 16),
+        Column("Family", lambda row: family_link(row["other_family"]), 10),
+        Column("Label", lambda row: row["label"] or ""),
+        Column("Domains", lambda row: f"{row['n_domains'] or 0:,}", 8, right=True),
+        Column("Sequences shared", lambda row: f"{row['n_sequences']:,}", 17, right=True),
+    )
+
+    def fetch(self) -> list[Row]:
+        return self.database.links(self.family_id)

@@ -1,0 +1,111 @@
+"""A family's members within their proteins, on one scale and lined up on the domain's start."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import ClassVar, NamedTuple
+
+from rich.style import Style
+from rich.text import Text
+from textual.binding import Binding, BindingType
+
+from everestdb.database import Row
+from everestdb.tui.drawing.tracks import Track, Window
+from everestdb.tui.drawing.words import fit, muted, protein_link
+from everestdb.tui.views.view import View
+from everestdb.tui.widgets.rows import PAGE_SIZE
+
+ZOOM_STEP = 1.5
+LONGEST_FLANK = 2.5  # In domain lengths. Beyond it the domain itself would shrink to nothing.
+
+
+class Members(View):
+    key = "m"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("plus,equals_sign", "zoom(1)", "Zoom", key_display="+ -"),
+        Binding("minus", "zoom(-1)", show=False),
+        Binding("left", "pan(-1)", "Move along the proteins", key_display="← →", show=False),
+        Binding("right", "pan(1)", show=False),
+    ]
+
+    zoom = 1.0
+    pan = 0.0  # In widths of the unzoomed view.
+
+    def fetch(self) -> list[Row]:
+        return self.database.members(self.family_id, PAGE_SIZE)
+
+    def fill(self, first: list[Row]) -> None:
+        self.row_height = 2 if any(member["known"] for member in first) else 1
+        self.show(first, self.family["n_domains"], partial(self.database.members, self.family_id), self.cursor)
+
+    def action_zoom(self, step: int) -> None:
+        self.zoom = min(ZOOM_STEP**6, max(ZOOM_STEP**-10, self.zoom * ZOOM_STEP**step))
+        self.redraw()
+
+    def action_pan(self, step: int) -> None:
+        self.pan += step / self.zoom / 5
+        self.redraw()
+
+    def draw_heading(self, width: int) -> Sequence[Text]:
+        ruler = Track(self._window(0, width)).ruler(length=10**9)
+        caption = _caption(width, Text("Protein"), "Residues", "Bits")
+        caption.stylize("bold")
+        return [_line(width, caption, ruler, Text("Description", "bold"))]
+
+    def draw_row(self, member: Row, width: int) -> Sequence[Text]:
+        start, end, length = member["seq_start"], member["seq_end"], member["protein_length"]
+        window = self._window(start, width)
+        track = Track(window).backbone(length).domains(_outside(member["resolved"], start, end))
+        track.domains([member | {"family": self.family_id}], Style(bold=True)).overflow(length)
+        bits = "" if member["bit_score"] is None else f"{member['bit_score']:.0f}"
+        description = muted(member["description"])
+        lines = [
+            _line(width, _caption(width, protein_link(member["protein"]), f"{start}-{end}", bits), track, description)
+        ]
+        if self.row_height == 2:
+            beside = _layout(width).description > 0
+            lines.append(
+                _line(width, Text() if beside else description, Track(window).brackets(member["known"]), Text())
+            )
+        return lines
+
+    def _window(self, anchor: int, width: int) -> Window:
+        """Wide enough for the flanks of most members."""
+        length = self.spread["length"].quantile(0.9)
+        before, after = (
+            min(self.spread[flank].quantile(0.8), LONGEST_FLANK * length) + length / 10
+            for flank in ("flank_before", "flank_after")
+        )
+        whole, cells = before + length + after, _layout(width).diagram
+        scale = whole / self.zoom / cells
+        middle = anchor - before + whole * (0.5 + self.pan)
+        # A whole number of cells from the anchor, so that all members start in the same column.
+        return Window(anchor - round((anchor - middle) / scale + cells / 2) * scale, scale, cells)
+
+
+def _outside(spans: list[Row], start: int, end: int) -> list[Row]:
+    """The parts of the spans that lie before `start` or after `end`."""
+    before = [span | {"seq_end": min(span["seq_end"], start - 1)} for span in spans if span["seq_start"] < start]
+    after = [span | {"seq_start": max(span["seq_start"], end + 1)} for span in spans if span["seq_end"] > end]
+    return before + after
+
+
+class _Layout(NamedTuple):
+    caption: int
+    diagram: int
+    description: int
+
+
+def _layout(width: int) -> _Layout:
+    caption = 33 if width < 100 else 44
+    description = 0 if width < 130 else width // 4
+    return _Layout(caption, max(10, width - caption - 1 - description), description)
+
+
+def _caption(width: int, name: Text, residues: str, bits: str) -> Text:
+    scores = f" {residues} {bits:>4}"
+    return fit(name, _layout(width).caption - len(scores)) + scores
+
+
+def _line(width: int, caption: Text, track: Track, description: Text) -> Text:
+    layout = _layout(width)
+    return Text(" ").join([fit(caption, layout.caption), track.text(), fit(description, layout.description - 1)])

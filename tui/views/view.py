@@ -1,0 +1,38 @@
+"""What the views of a family share."""
+
+from typing import Any, ClassVar, NamedTuple
+
+from everestdb.browsing import Spread
+from everestdb.database import Database, Row
+from everestdb.tui.background import in_background
+from everestdb.tui.widgets.rows import Rows
+
+
+class FamilyFacts(NamedTuple):
+    family: Row
+    spread: Spread
+
+
+class View(Rows):
+    """`fetch` runs in a thread, and `fill` shows what it returned."""
+
+    key: ClassVar[str]
+    _facts: FamilyFacts | None = None
+
+    def __init__(self, database: Database) -> None:
+        super().__init__()
+        self.database = database
+
+    def load(self, facts: FamilyFacts) -> None:
+        """Fetch once for each time that the page was loaded."""
+        if facts is not self._facts:
+            self._facts = facts
+            self.family, self.spread = facts
+            self.family_id: str = self.family["family"]
+            in_background(self, self.fetch, self.fill)
+
+    def fetch(self) -> Any:
+        raise NotImplementedError
+
+    def fill(self, fetched: Any) -> None:
+        self.show(fetched, cursor=self.cursor)

@@ -1,0 +1,44 @@
+"""Rows in columns. Columns give way as the terminal narrows."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from rich.text import Text
+
+from everestdb.database import Row
+from everestdb.tui.drawing.words import fit
+from everestdb.tui.widgets.rows import Rows
+
+_GAP = 2
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    cell: Callable[[Row], str | Text]
+    width: int = 0  # Columns of width 0 share what the others leave.
+    right: bool = False
+    needs: int = 0  # Hidden in a table narrower than this.
+    key: str = ""  # What to sort by.
+
+
+class Table(Rows):
+    columns: Sequence[Column] = ()
+
+    def shown(self, width: int) -> list[Column]:
+        return [column for column in self.columns if column.needs <= width]
+
+    def title(self, column: Column) -> Text:
+        return Text.assemble((column.title, "bold"))
+
+    def draw_heading(self, width: int) -> Sequence[Text]:
+        return [self._line(self.title, width)]
+
+    def draw_row(self, row: Row, width: int) -> Sequence[Text]:
+        return [self._line(lambda column: column.cell(row), width)]
+
+    def _line(self, cell: Callable[[Column], str | Text], width: int) -> Text:
+        columns = self.shown(width)
+        spare = width - sum(column.width + _GAP for column in columns) + _GAP
+        share = spare // max(1, sum(not column.width for column in columns))
+        return Text(" " * _GAP).join(fit(cell(column), column.width or share, column.right) for column in columns)
