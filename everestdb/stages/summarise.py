@@ -13,7 +13,7 @@ HEADER_CLEANING = (
     (r".*\bdescription:", ""),  # Ensembl
     (r"^(?:pep |# ).*", ""),  # Ensembl without a description, and Prodigal
     (r"(?:^|\s)\[?\w+=.*", ""),  # UniProt's OS= and the like
-    (r"\s\[[^\[]*\]$", ""),  # NCBI's organism
+    (r"\s\[(?:\[\w+\])?[^\[]*\]$", ""),  # NCBI's organism
     (r"^MULTISPECIES: |\s\(Fragments?\)|, partial$", ""),
 )
 SAYS_NOTHING = (
