@@ -41,12 +41,15 @@ class Row(NamedTuple):
 def read_rows(lines: Lines, analysis: str, is_protein: Callable[[str], bool]) -> Iterator[Row]:
     """`analysis` chooses among InterPro's member databases. `is_protein` tells hmmscan's columns from hmmsearch's."""
     rest = iter(lines)
+    passed_over: list[Line] = []
     for number, text in itertools.islice(rest, _LINES_TO_RECOGNISE):
-        body = itertools.chain([(number, text)], rest)
         if header := _header(text):
-            return _own_table(lines, body, *header)
-        if text.startswith("#"):
+            return _own_table(lines, itertools.chain([(number, text)], rest), *header)
+        if text.startswith("#") or not text.strip():
             continue
+        passed_over.append((number, text))
+        # Other tools' files have no title, so a line above the first good row is a bad row and must be reported.
+        body = itertools.chain(passed_over, rest)
         if _INTERPROSCAN.match(text):
             return _of_analysis(lines, analysis, _interproscan(lines, body))
         if _PROTEIN2IPR.match(text):
@@ -54,11 +57,13 @@ def read_rows(lines: Lines, analysis: str, is_protein: Callable[[str], bool]) ->
         if _DOMTBLOUT.match(text):
             return _domtblout(lines, list(body), is_protein)
         if _PFAM.match(text):
-            return _pfam(lines, body)
+            return _pfam(lines, body, "\t" if "\t" in text else None)
+    if not passed_over:
+        raise InputError(f"{lines.name} is empty, or has only comments.")
     raise InputError(
         f"{lines.name} is not a table of known domains: it has no header with the columns protein, start, end and "
         "family, and no rows in another known format.",
-        hint="InterProScan TSV, protein2ipr, Pfam proteome TSV, pfam_scan and HMMER --domtblout files also work.",
+        hint="InterProScan TSV, protein2ipr, Pfam proteome TSV, pfam_scan and --domtblout files work as written.",
     )
 
 
@@ -123,9 +128,9 @@ def _of_analysis(lines: Lines, wanted: str, rows: Iterable[tuple[str, Row]]) -> 
         raise InputError(f"{lines.name} has no {wanted} rows, only rows of {', '.join(sorted(seen))}.")
 
 
-def _pfam(lines: Lines, body: Iterable[Line]) -> Iterator[Row]:
+def _pfam(lines: Lines, body: Iterable[Line], delimiter: str | None) -> Iterator[Row]:
     """Pfam's proteome files and pfam_scan agree up to the E-value; pfam_scan then has a flag before the clan."""
-    for line, cells in _cells(lines, body, None, 13):
+    for line, cells in _cells(lines, body, delimiter, 13):
         clan = next((cell for cell in cells[13:] if cell.startswith("CL")), "")
         yield _row(lines, line, cells[0], cells[3], cells[4], _unversioned(cells[5]), cells[6], clan)
 
@@ -163,6 +168,8 @@ def _row(
     clan: str = "",
     source: str = "",
 ) -> Row:
+    if not family:
+        raise lines.error(line, "the row has no family.")
     first, last = _position(lines, line, start), _position(lines, line, end)
     if first == 0:
         raise lines.error(line, "the domain starts at 0.", hint="Positions count from 1. Add 1 to 0-based starts.")

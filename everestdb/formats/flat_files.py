@@ -54,7 +54,7 @@ def _parse(line: int, entry: list[str]) -> list[Record | Issue]:
         entry = [f"LOCUS       {first.split()[1]}\n", *entry[1:]]
     parsed = SeqIO.read(io.StringIO("".join(entry)), "genbank" if first.startswith("LOCUS") else "embl")
     if is_protein:
-        return [Record(line, parsed.id, parsed.description, clean(str(parsed.seq)))]
+        return [Record(line, _one_word(parsed.id), parsed.description, clean(str(parsed.seq)))]
     features = [feature for feature in parsed.features if feature.type == "CDS"]
     return [_translation(line, f"{parsed.id}_{n}", feature.qualifiers) for n, feature in enumerate(features, 1)]
 
@@ -64,12 +64,18 @@ def _uniprot_protein(line: int, entry: Any) -> Record:
     section = "tr" if entry.data_class in ("Unreviewed", "PRELIMINARY") else "sp"
     full_name = re.search(r"Full=([^;{]+)", entry.description)
     description = f"{full_name[1].strip() if full_name else entry.description} OS={entry.organism.rstrip('.')}"
-    return Record(line, f"{section}|{entry.accessions[0]}|{entry.entry_name}", description, clean(entry.sequence))
+    protein = _one_word(f"{section}|{entry.accessions[0]}|{entry.entry_name}")
+    return Record(line, protein, description, clean(entry.sequence))
 
 
 def _translation(line: int, fallback_name: str, qualifiers: dict[str, list[str]]) -> Record | Issue:
     names = [*qualifiers.get("protein_id", []), *qualifiers.get("locus_tag", []), fallback_name]
-    protein = " ".join(names).split()[0]
+    protein = _one_word(next(name for name in names if name.strip()))
     if "translation" not in qualifiers:
         return Issue(line, protein, "no_translation", "skipped", "A CDS without /translation, such as a pseudogene.")
     return Record(line, protein, qualifiers.get("product", [""])[0], clean(qualifiers["translation"][0]))
+
+
+def _one_word(name: str) -> str:
+    """A name with a blank in it could not be written to FASTA."""
+    return "_".join(name.split()) or "unnamed"

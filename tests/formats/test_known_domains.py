@@ -118,7 +118,9 @@ def test_a_qualified_name_as_our_exports_write_it(read):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "not a table of known domains"),
+        ("", "is empty"),
+        (PROTEIN2IPR.replace("\t10\t", "\tNA\t"), "line 1: 'NA' is not a position"),
+        (PFAM_PROTEOME.replace("PF00069", "") + PFAM_PROTEOME, "line 2: the row has no family"),
         ("protein\tstart\tend\n007\t1\t9\n", "not a table of known domains"),
         (TABLE.splitlines()[0], "no rows"),
         ("protein,start,end,family\nENSP1,1,9,F\n", "names like 'ENSP1'.*names like 'sp"),
