@@ -51,8 +51,11 @@ def lock_file(path: str | Path) -> Path:
 def connect(path: str | Path, writable: bool = False) -> Connection:
     """Open a finished database, with no access to other files. Anything else raises DatabaseError."""
     path = Path(path)
-    if not path.is_file():
-        raise _absent(path)
+    try:
+        if not path.is_file():
+            raise _absent(path)
+    except OSError as error:
+        raise DatabaseError(f"{path} cannot be opened: {error.strerror}.") from error
     # Read-only first: a writable connection could alter a file that turns out not to be ours.
     connection = _open(path, _SEALED, read_only=True)
     try:
@@ -136,8 +139,8 @@ def _is_being_built(path: Path) -> bool:
 
 
 def _absent(path: Path) -> DatabaseError:
-    if path.is_dir():
-        return DatabaseError(f"{path} is a folder, not a database.")
+    if path.exists():
+        return DatabaseError(f"{path} is a {'folder' if path.is_dir() else 'pipe or device'}, not a database.")
     if _is_being_built(path):
         return being_built(path)
     if work_folder(path).exists():

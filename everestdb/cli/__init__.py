@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from everestdb.errors import EverestError
+from everestdb.kernel_cache import ensure_kernel_cache
 
 # Each name is a module of this package that defines a click command called `command`.
 # The summaries are here so that `everestdb --help` imports none of them.
@@ -31,7 +32,10 @@ class _LazyGroup(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return importlib.import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
+        if cmd_name not in COMMANDS:
+            return None
+        ensure_kernel_cache()
+        return importlib.import_module(f"{__name__}.{cmd_name}").command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

@@ -1,5 +1,6 @@
 """The folder in which a database is made. The output is touched only once, by a rename, when the work is whole."""
 
+import errno
 import hashlib
 import json
 import os
@@ -80,6 +81,8 @@ class Workspace:
 def claim(output: Path) -> Iterator[Workspace]:
     """The workspace of `output`, for this process alone. Failures of the disk or of memory become our own errors."""
     with _explaining_failures(output):
+        if output.exists() and not output.is_file():
+            raise DatabaseError(f"{output} is a folder or a device.", hint="Name a file, such as proteins.duckdb.")
         workspace = Workspace(output)
         if not workspace.output.parent.is_dir():
             raise DatabaseError(f"{output} cannot be written: the folder {output.parent} does not exist.")
@@ -113,6 +116,8 @@ def _explaining_failures(output: Path) -> Iterator[None]:
     except (MemoryError, store.OutOfMemory) as error:
         raise EverestError(f"{output} ran out of memory.", hint=f"Allow more with --memory and {_RESUME}") from error
     except OSError as error:
+        if error.errno in (None, errno.ENOENT):  # Not about the disk.
+            raise
         raise _unwritable(output, f"{error.strerror}: {error.filename}" if error.filename else str(error)) from error
     except store.Error as error:
         if reasons := _WRITE_FAILURE.findall(str(error)):
