@@ -99,6 +99,8 @@ def write_compact_copy(connection: Connection, target: Path) -> None:
 
 
 def _open(path: Path, settings: Settings, read_only: bool) -> Connection:
+    if re.search("[?\\ud800-\\udfff]", str(path.resolve())):
+        raise DatabaseError(f"{path} cannot be used: DuckDB needs a path in UTF-8, with no '?'.", hint="Rename it.")
     try:
         # An absolute path keeps DuckDB from reading a name such as `md:x` or `:memory:` as a service.
         return duckdb.connect(path.resolve(), read_only=read_only, config=settings)
