@@ -74,4 +74,4 @@ def boundary_curve(protein: Row) -> list[float]:
 
 def proteins_named(database: Database, words: Iterable[str]) -> set[str]:
     """Those of the words that name a protein."""
-    return {row["protein"] for row in database.rows("proteins_named", words=list(words))}
+    return {row["protein"] for row in database.rows("proteins_named", names=list(words))}

@@ -45,15 +45,15 @@ class Browser(App[None]):
     ]
 
     def __init__(
-        self, database: Database, theme: str | None = None, start: Link | None = None, history_file: Path | None = None
+        self, database: Database, theme: str = "dark", start: Link | None = None, history_file: Path | None = None
     ) -> None:
-        theme = theme or ("terminal" if "NO_COLOR" in os.environ else "dark")
-        super().__init__()
+        # With the terminal's own colours Textual drops colour altogether. Otherwise it would paint in greys.
+        super().__init__(ansi_color="NO_COLOR" in os.environ or None)
         self._filters_of_our_own = [DropControlCharacters()]
         for ours in themes.THEMES:
             self.register_theme(ours)
         self.ansi_theme_dark, self.ansi_theme_light = themes.palette(themes.DARK), themes.palette(themes.LIGHT)
-        self.theme = theme
+        self.theme = "terminal" if self.no_color else theme
         self.database = database
         self.n_edits = 0  # A page that was filled before the last edit loads again.
         self.trail: Trail[Page] = Trail(PAGES_REMEMBERED)
@@ -94,7 +94,7 @@ class Browser(App[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "step":
             return self.trail.can_move(-1 if parameters == (-1,) else 1) or None
-        return True
+        return not (action == "next_theme" and self.no_color)
 
     def action_step(self, step: int) -> None:
         self.switch_screen(self.trail.move(step))

@@ -1,5 +1,6 @@
 """everestdb browse"""
 
+import gc
 import sys
 from pathlib import Path
 
@@ -18,9 +19,10 @@ from everestdb.errors import InputError
     type=click.Choice(("dark", "light", "terminal")),
     envvar="EVERESTDB_THEME",
     show_envvar=True,
-    help="terminal keeps your terminal's own colours. Default: dark, or terminal under NO_COLOR.",
+    default="dark",
+    help="Default: dark. terminal keeps your terminal's own colours.",
 )
-def command(database: Database, name: str | None, theme: str | None) -> None:
+def command(database: Database, name: str | None, theme: str) -> None:
     """Explore a database in the terminal, and judge its families. Press ? there for the keys.
 
     NAME is a family, a reference accession or a protein to start on.
@@ -29,8 +31,13 @@ def command(database: Database, name: str | None, theme: str | None) -> None:
     everestdb browse proteins.duckdb
     everestdb browse proteins.duckdb EV000042 --theme light
     """
+    # What the imports make lives to the end. Searching it for garbage would slow the start, and later stall keys.
+    gc.disable()
     from everestdb.tui.app import Browser
     from everestdb.tui.dialogs.go_to import find
+
+    gc.freeze()
+    gc.enable()
 
     with database.connection():  # A file that cannot be used is explained before the screen is taken over.
         start = find(database, name) if name else None

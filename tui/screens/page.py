@@ -10,7 +10,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.screen import Screen
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from everestdb.database import Database
 from everestdb.tui.background import Failed, in_background
@@ -19,6 +19,7 @@ from everestdb.tui.dialogs.export import ExportDialog
 from everestdb.tui.drawing.words import explanation, family_link, protein_link
 from everestdb.tui.exports import Export, of_screen
 from everestdb.tui.links import Link, link_of
+from everestdb.tui.widgets.key_bar import KeyBar
 from everestdb.tui.widgets.rows import Rows
 from everestdb.tui.widgets.top_bar import TopBar
 
@@ -65,7 +66,7 @@ class Page(Screen[None]):
         yield Static(id="trouble")
         with Vertical(id="content"):
             yield from self.content()
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def on_screen_resume(self) -> None:
         self.query_one(TopBar).redraw()

@@ -29,7 +29,7 @@ class Drawing(Widget):
 
     def redraw(self) -> None:
         self._drawn.clear()
-        self.refresh(layout=True)
+        self.refresh(layout=self.styles.is_auto_height)
 
     def lines(self, width: int) -> Sequence[Text]:
         if width not in self._drawn:
