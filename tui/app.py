@@ -32,7 +32,8 @@ class Browser(App[None]):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012  # Textual's own declaration.
     VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape,backspace,left_square_bracket,alt+left", "step(-1)", "Back", key_display="esc"),
+        Binding("escape", "step(-1)", "Back"),
+        Binding("backspace,left_square_bracket,alt+left", "step(-1)", show=False),
         Binding("right_square_bracket,alt+right", "step(1)", "Forward", key_display="]", show=False),
         Binding("1", "section('Overview')", "Overview", show=False),
         Binding("2", "section('Families')", "Families", show=False),
@@ -40,7 +41,7 @@ class Browser(App[None]):
         Binding("slash", "search", "Search families", show=False),
         Binding("g", "go_to", "Go to a family or protein", show=False),
         Binding("t", "next_theme", "Next theme", show=False),
-        Binding("question_mark,f1", "keys", "Keys", key_display="?"),
+        Binding("question_mark", "keys", "Keys", key_display="?"),
         Binding("q", "quit", "Quit"),
     ]
 

@@ -23,6 +23,8 @@ class Dialog(ModalScreen[Answer | None]):
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "dismiss"),
+        # With priority the focus moves at once, so letters that arrive in the same burst reach the next box.
+        Binding("tab", "app.focus_next", priority=True),
         Binding("down", "app.focus_next"),
         Binding("up", "app.focus_previous"),
     ]

@@ -13,6 +13,8 @@ from everestdb.tui.dialogs.dialog import Dialog
 from everestdb.tui.drawing.words import ACCENT, fit, muted, side_by_side
 from everestdb.tui.widgets.drawing import Drawing
 
+_TALLEST = 19  # Lines that fit in a terminal of 24.
+
 
 class Keys(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark,f1,q", "dismiss")]
@@ -20,13 +22,14 @@ class Keys(Dialog[None]):
     def __init__(self, page: Screen) -> None:
         super().__init__("Keys")
         here = (node for node in (page.focused, page) if node)
-        self._entries = [*_section("Here", page.app, *here), Text(), *_section("Everywhere", page.app, page.app)]
+        self._here = [*_section("Here", page.app, *here), Text()]
+        self._entries = self._here + _section("Everywhere", page.app, page.app)
 
     def fields(self) -> ComposeResult:
         yield VerticalScroll(Drawing(self._draw_keys))
 
     def _draw_keys(self, width: int) -> list[Text]:
-        half = (len(self._entries) + 1) // 2
+        half = max((len(self._entries) + 1) // 2, min(len(self._here), _TALLEST))
         return [
             *side_by_side([self._entries[:half], self._entries[half:]], (width - 2) // 2, gap=2),
             Text(),

@@ -36,7 +36,7 @@ class FamiliesPage(Page):
     section = "Families"
     AUTO_FOCUS = "FamilyTable"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("slash", "search", "Search"),
+        Binding("slash", "search", "Search", priority=True),
         Binding("s", "sort", "Sort"),
         Binding("f", "filter", "Filter"),
         Binding("v", "judge", "Verdict"),
@@ -90,6 +90,9 @@ class FamiliesPage(Page):
         self.table.action_move(step)
         return self.table.current["family"] if self.table.current and self.table.cursor != before else None
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return not (action == "search" and isinstance(self.focused, SearchBox))  # There a slash is text.
+
     def on_input_changed(self, event: Input.Changed) -> None:
         if self._pause:
             self._pause.stop()
@@ -101,7 +104,7 @@ class FamiliesPage(Page):
         self._sort_by(message.key)
 
     def action_search(self) -> None:
-        self.query_one(SearchBox).focus()
+        self.set_focus(self.query_one(SearchBox))  # At once, or the next letters would be taken for keys.
 
     def action_to_list(self) -> None:
         self.table.focus()

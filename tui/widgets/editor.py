@@ -20,7 +20,10 @@ _STYLES = {"comment": MUTED, "text": "green", "number": "cyan", "keyword": f"bol
 
 
 class Editor(TextArea):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "app.focus_next", "Leave editor", key_display="esc")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "app.focus_next", "Leave editor"),
+        Binding("f1", "app.keys", "Keys"),
+    ]
 
     def get_line(self, line_index: int) -> Text:
         line = super().get_line(line_index)
