@@ -124,10 +124,10 @@ class Rows(ScrollView, can_focus=True):
         if offset is None or offset.y < self.heading_height:
             return
         index = (offset.y - self.heading_height + self.scroll_offset.y) // self.row_height
-        if index in self._rows:
+        if index == self.cursor and event.chain == 2 and not link_of(event.style):
+            self.action_open()
+        elif index in self._rows:
             self.move_to(index)
-            if event.chain == 2 and not link_of(event.style):
-                self.action_open()
 
     def on_resize(self) -> None:
         self.redraw()
