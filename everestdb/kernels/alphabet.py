@@ -1,0 +1,71 @@
+"""Residue codes, their statistics, and sequences packed for the kernels."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from Bio.Align import substitution_matrices
+
+from everestdb.kernels.compiler import kernel
+
+LETTERS = "ACDEFGHIKLMNPQRSTVWY"
+UNKNOWN, END = 20, 21  # END lies between sequences; nothing aligns to it.
+PADDING = 64
+
+# Swiss-Prot's composition, as HMMER's null model has it.
+BACKGROUND = np.array(
+    [788, 152, 535, 668, 397, 695, 229, 590, 594, 964, 238, 414, 483, 396, 541, 683, 541, 673, 114, 304], np.float32
+)
+BACKGROUND /= BACKGROUND.sum()
+
+_blosum = substitution_matrices.load("BLOSUM62")
+# SUBSTITUTION[a, b]: the probability that a homologue has b where this sequence has a.
+SUBSTITUTION = BACKGROUND * 2 ** (np.array([[_blosum[a][b] for b in LETTERS] for a in LETTERS], np.float32) / 2)
+SUBSTITUTION /= SUBSTITUTION.sum(axis=1, keepdims=True)
+
+_CODES = np.full(256, UNKNOWN, np.int8)
+_CODES[list(f"{LETTERS}UO".encode())] = [*range(20), LETTERS.index("C"), LETTERS.index("K")]
+
+
+class Sequences(NamedTuple):
+    """Residue codes end to end, with PADDING codes of END around each sequence."""
+
+    residues: np.ndarray
+    starts: np.ndarray
+    lengths: np.ndarray
+
+    def codes(self, sequence: int) -> np.ndarray:
+        return self.residues[self.starts[sequence] : self.starts[sequence] + self.lengths[sequence]]
+
+    def spans(self, stretches: pl.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+        """Where rows of sequence_id, start and stop lie in `residues`."""
+        origins = self.starts[stretches["sequence_id"].to_numpy()]
+        return origins + stretches["start"].to_numpy(), origins + stretches["stop"].to_numpy()
+
+    def stretches(self, sequence: np.ndarray, start: np.ndarray, end: np.ndarray) -> "Sequences":
+        """Copies of these stretches, each as a sequence of its own."""
+        return Sequences(*_pad(self.residues, self.starts[sequence] + start, (end - start).astype(np.int64)))
+
+    def take(self, sequence: np.ndarray) -> "Sequences":
+        return self.stretches(sequence, np.zeros_like(sequence), self.lengths[sequence])
+
+
+def encode(residues: pl.Series) -> Sequences:
+    lengths = residues.str.len_bytes().to_numpy().astype(np.int64)
+    codes = _CODES[np.frombuffer(residues.str.join().item().encode(), np.uint8)]
+    return Sequences(*_pad(codes, np.cumsum(lengths) - lengths, lengths))
+
+
+def decode(codes: np.ndarray) -> str:
+    return np.frombuffer(f"{LETTERS}X".encode(), np.uint8)[codes].tobytes().decode()
+
+
+@kernel
+def _pad(codes: np.ndarray, origins: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    starts = np.cumsum(lengths + PADDING) - lengths
+    residues = np.full(lengths.sum() + PADDING * (len(lengths) + 1), END, np.int8)
+    for sequence in range(len(lengths)):
+        source, target = codes[origins[sequence] :], residues[starts[sequence] :]
+        for i in range(lengths[sequence]):
+            target[i] = source[i]
+    return residues, starts, lengths

@@ -1,0 +1,29 @@
+"""Stretches of few kinds of residue, which align well with anything like them."""
+
+import numpy as np
+
+from everestdb.kernels.alphabet import END, UNKNOWN
+from everestdb.kernels.compiler import kernel
+from everestdb.kernels.tune import T
+
+WINDOW = 16
+# Pairs of equal residues in a window: 7 of the 120 is usual.
+MAX_EQUAL_PAIRS = T("LC", 30)
+
+
+@kernel
+def mask_low_complexity(residues: np.ndarray) -> None:
+    """Turn the commonest residues of every such window into UNKNOWN, in place."""
+    original = residues.copy()
+    counts, equal_pairs = np.zeros(END + 1, np.int64), 0
+    for i, code in enumerate(original):
+        if i >= WINDOW and original[i - WINDOW] < UNKNOWN:
+            counts[original[i - WINDOW]] -= 1
+            equal_pairs -= counts[original[i - WINDOW]]
+        if code < UNKNOWN:
+            equal_pairs += counts[code]
+            counts[code] += 1
+        if equal_pairs > MAX_EQUAL_PAIRS:
+            for j in range(i - WINDOW + 1, i + 1):
+                if counts[original[j]] >= 3:
+                    residues[j] = UNKNOWN

@@ -1,0 +1,134 @@
+"""Cutting a model into ranges of columns, and the members that its hits give each range."""
+
+import numpy as np
+
+from everestdb.kernels import profiles
+from everestdb.kernels.band import REACH, WIDTH, band_scores
+from everestdb.kernels.compiler import kernel
+from everestdb.kernels.paths import Paths, lay_out
+from everestdb.kernels.tracks import BIN
+from everestdb.kernels.tune import T
+
+MIN_COLUMNS = 20
+PEAK_REACH, MIN_PEAK = T("PEAK", 4), T("MINPEAK", 0.04)
+RANGE_FIELDS = ("first", "last", "prior", "start_chance", "stop_chance", "inner_start", "inner_stop", "inner_cut", "inner_sum")
+
+# A part of a hit is judged by its own score, but the rest of the hit vouches for it up to this many bits.
+MAX_VOUCHED = T("VOUCH", 18.0)
+MIN_COVER = T("COVER", 0.3)
+MEMBER_FIELDS = ("range", "hit", "start", "stop", "strength", "bits", "cover", "runs_on_before", "runs_on_after")
+
+
+@kernel
+def _peaks(chances: np.ndarray, always: int) -> np.ndarray:
+    peak = np.zeros(len(chances), np.bool_)
+    for at in range(len(chances)):
+        first = max(0, at - PEAK_REACH)
+        peak[at] = chances[at] >= MIN_PEAK and first + np.argmax(chances[first : at + PEAK_REACH + 1]) == at
+    peak[always] |= not peak[max(0, always - PEAK_REACH) : always + PEAK_REACH + 1].any()
+    return np.nonzero(peak)[0]
+
+
+@kernel
+def likely_ranges(starting: np.ndarray, stopping: np.ndarray, n_columns: int) -> np.ndarray:
+    """Rows of RANGE_FIELDS, from the chances that a domain starts or stops before each bin.
+
+    A range's prior is the chance of both its ends and of no cut between. It stays if it is one of the best over
+    some column.
+    """
+    starts, stops = _peaks(starting, 0), _peaks(stopping, len(stopping) - 1)
+    ranges, count = np.zeros((len(starts) * len(stops), len(RANGE_FIELDS)), np.float32), 0
+    for start in starts:
+        for stop in stops:
+            if min(n_columns, stop * BIN) - start * BIN < MIN_COLUMNS:
+                continue
+            row = ranges[count]
+            row[0], row[1], row[3], row[4] = start * BIN, min(n_columns, stop * BIN), starting[start], stopping[stop]
+            row[2] = np.log((starting[start] + 0.02) * (stopping[stop] + 0.02))
+            for peaks, chances, field in ((starts, starting, 5), (stops, stopping, 6)):
+                for peak in peaks:
+                    if start + PEAK_REACH < peak < stop - PEAK_REACH:
+                        row[field], row[8] = max(row[field], chances[peak]), row[8] + chances[peak]
+                        row[2] += 1.5 * np.log1p(-0.98 * chances[peak])
+            for peak in starts:
+                if start + PEAK_REACH < peak < stop - PEAK_REACH:
+                    row[7] = max(row[7], starting[peak] * stopping[max(start + PEAK_REACH, peak - 10) : peak + 3].max())
+            count += 1
+    ranges = ranges[:count][np.argsort(-ranges[:count, 2], kind="mergesort")]
+    depth, kept = np.zeros(len(starting), np.int64), np.zeros(count, np.bool_)
+    for index in range(count):
+        over = depth[int(ranges[index, 0]) // BIN : int(ranges[index, 1]) // BIN]
+        if over.mean() < RANGES_OVER_COLUMN and ranges[index, 2] > ranges[0, 2] - MAX_DROP:
+            kept[index] = True
+            over += 1
+    return ranges[kept]
+
+
+RANGES_OVER_COLUMN, MAX_DROP = T("NRANGES", 2.5), T("DROP", 5.0)
+
+
+@kernel
+def self_similarity(rows: np.ndarray, ranges: np.ndarray) -> np.ndarray:
+    """Each range's best score against its own consensus, off the diagonal: high when it spans several repeats."""
+    consensus, result = rows[:, profiles.CONSENSUS].copy(), np.zeros(len(ranges), np.float32)
+    for index in range(len(ranges)):
+        first, last = int(ranges[index, 0]), int(ranges[index, 1])
+        offsets = np.arange(REACH + 12, max(last - first, REACH + 13), WIDTH - 8)
+        starts, lengths = np.full(len(offsets), first), np.full(len(offsets), last - first)
+        result[index] = band_scores(rows[first:last], consensus, starts, lengths, offsets, np.int64(255))[:, 0].max()
+    return result / profiles.UNITS_PER_BIT
+
+
+@kernel
+def range_members(
+    rows: np.ndarray, ranges: np.ndarray, paths: Paths, bits: np.ndarray, strengths: np.ndarray, firsts: np.ndarray, lasts: np.ndarray, residues: np.ndarray
+) -> np.ndarray:
+    """Rows of MEMBER_FIELDS. Hits come by position. A member spans its whole range, as far as its sequence and its
+    neighbours allow, because local alignments of distant homologues stop short.
+    """
+    members, count = np.empty((len(ranges) * len(bits), len(MEMBER_FIELDS))), 0
+    previous, aligned_stop = np.full(len(ranges), -1), np.zeros(len(ranges), np.int64)
+    running, one = np.zeros(len(rows) + 1), np.zeros(1, np.int64)
+    for hit in range(len(bits)):
+        one[0] = hit
+        cells, inserted, positions = lay_out(paths, one, residues, len(rows))
+        head = tail = paths.first_columns[hit]
+        running[head] = 0
+        while tail < len(rows) and cells[0, tail] != profiles.ABSENT:
+            if cells[0, tail] != profiles.DELETED:
+                score = rows[tail, cells[0, tail]]
+            else:
+                score = -profiles.GAP_EXTEND if cells[0, tail - 1] == profiles.DELETED else -rows[tail - 1, profiles.DELETE_OPEN]
+            if inserted[0, tail]:
+                score -= rows[tail, profiles.INSERT_OPEN] + (inserted[0, tail] - 1) * profiles.GAP_EXTEND
+            running[tail + 1], tail = running[tail] + score, tail + 1
+        for index in range(len(ranges)):
+            first, last = int(ranges[index, 0]), int(ranges[index, 1])
+            low, high = max(first, head), min(last, tail)
+            cover = (high - low) / (last - first)
+            if high <= low:
+                continue
+            own = bits[hit] * (running[high] - running[low]) / max(1.0, running[tail])
+            vouched = min(max(0.0, bits[hit] - own), MAX_VOUCHED * min(1.0, 1.5 * cover), 2 * max(0.0, own))
+            strength = strengths[hit] - bits[hit] + own + vouched
+            start, stop = max(firsts[hit], positions[0, first]), min(lasts[hit], positions[0, last - 1] + 1)
+            aligned_start = positions[0, low]
+            if strength < 0 or positions[0, high - 1] - aligned_start < 8 or (cover < MIN_COVER and stop - start < 0.5 * (last - first)):
+                continue
+            slot = count
+            if previous[index] >= 0 and start < members[previous[index], 3]:
+                before = members[previous[index]]
+                if before[3] - start > 0.5 * min(stop - start, before[3] - before[2]):
+                    # Two parts of one domain, either side of a long insertion, or two registers of a repeat.
+                    if strength <= before[4]:
+                        continue
+                    slot = previous[index]
+                else:
+                    start = int(min(max((start + before[3]) // 2, aligned_stop[index]), aligned_start))
+                    before[3] = start
+            row = members[slot]
+            row[0], row[1], row[2], row[3], row[4], row[5], row[6] = index, hit, start, stop, strength, own, cover
+            row[7], row[8] = running[low], running[tail] - running[high]
+            previous[index], aligned_stop[index] = slot, positions[0, high - 1] + 1
+            count += slot == count
+    return members[:count]

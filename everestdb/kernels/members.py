@@ -1,0 +1,176 @@
+"""Candidate families as lists of stretches: choosing among them, and comparing them with known domains."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from everestdb.kernels.blocks import grown
+from everestdb.kernels.compiler import kernel
+
+CELL = 128  # Chosen stretches are filed under every cell of this many residues that they touch.
+
+
+class Members(NamedTuple):
+    """Candidate k is the stretches firsts[k] to firsts[k] + sizes[k], in packed positions. Lists may share rows."""
+
+    firsts: np.ndarray
+    sizes: np.ndarray
+    starts: np.ndarray
+    stops: np.ndarray
+
+    @classmethod
+    def of(cls, firsts: np.ndarray, sizes: np.ndarray, stretches: pl.DataFrame, origins: np.ndarray) -> "Members":
+        origin = origins[stretches["sequence_id"].to_numpy()]
+        starts, stops = (origin + stretches[end].to_numpy() for end in ("start", "stop"))
+        return cls(firsts.astype(np.int64), sizes.astype(np.int64), starts, stops)
+
+    def rows(self, candidates: np.ndarray) -> np.ndarray:
+        """The rows of these candidates' stretches, end to end."""
+        sizes = self.sizes[candidates]
+        return np.repeat(self.firsts[candidates] - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
+
+
+def choose(members: Members, order: np.ndarray, exclusive: bool, min_overlap: float, max_share: float) -> np.ndarray:
+    return keepers(members, order, exclusive, min_overlap, max_share) == np.arange(len(members.sizes))
+
+
+@kernel
+def keepers(members: Members, order: np.ndarray, exclusive: bool, min_overlap: float, max_share: float) -> np.ndarray:
+    """Go through the candidates in order, and keep those that do not clash with one kept before. The result has,
+    for each candidate, itself if it is kept, the one that it repeats, or -1.
+
+    Exclusive: a stretch clashes when `min_overlap` of it or of a kept one is shared, and a candidate goes when more
+    than `max_share` of its stretches clash. Otherwise only near-duplicates go: stretches match by intersection over
+    union, and the share is of the larger candidate.
+    """
+    heads = np.full(members.stops.max() // CELL + 1 if len(members.stops) else 0, -1, np.int32)
+    filed, n_filed = np.empty((1024, 4), np.int64), 0  # Start, stop, candidate, next in the cell.
+    matches, last_row = np.zeros(len(members.sizes), np.int64), np.full(len(members.sizes), -1, np.int64)
+    result, touched = np.full(len(members.sizes), -1), np.empty(len(members.sizes) + 1, np.int64)
+    for candidate in order:
+        first, size = members.firsts[candidate], members.sizes[candidate]
+        n_touched = clashes = 0
+        result[candidate] = candidate
+        for row in range(first, first + size):
+            start, stop, clash = members.starts[row], members.stops[row], False
+            low, high = (start, stop - 1) if exclusive else ((start + stop) // 2, (start + stop) // 2)
+            for cell in range(low // CELL, high // CELL + 1):
+                entry = heads[cell]
+                while entry >= 0:
+                    other_start, other_stop, other, entry = filed[entry, 0], filed[entry, 1], filed[entry, 2], filed[entry, 3]
+                    shared = min(stop, other_stop) - max(start, other_start)
+                    if exclusive:
+                        clash |= shared >= min_overlap * min(stop - start, other_stop - other_start)
+                    elif shared >= min_overlap * (max(stop, other_stop) - min(start, other_start)) and last_row[other] != row:
+                        touched[n_touched] = other
+                        n_touched += matches[other] == 0
+                        matches[other], last_row[other] = matches[other] + 1, row
+                        if matches[other] > max_share * max(size, members.sizes[other]):
+                            result[candidate] = other
+            clashes += clash
+            if clashes > max_share * size:
+                result[candidate] = -1
+            if result[candidate] != candidate:
+                break
+        for other in touched[:n_touched]:
+            matches[other], last_row[other] = 0, -1
+        for row in range(first, first + size * (result[candidate] == candidate)):
+            for cell in range(members.starts[row] // CELL, (members.stops[row] - 1) // CELL + 1):
+                if n_filed == len(filed):
+                    filed = grown(filed, n_filed)
+                filed[n_filed, 0], filed[n_filed, 1] = members.starts[row], members.stops[row]
+                filed[n_filed, 2], filed[n_filed, 3] = candidate, heads[cell]
+                heads[cell] = n_filed
+                n_filed += 1
+    return result
+
+
+@kernel
+def thin_out(members: Members, order: np.ndarray, max_depth: int) -> np.ndarray:
+    """The candidates of `order` that are not buried: a third of their length lies under fewer than `max_depth`
+    of those kept before. This bounds the cost of comparing candidates, however large a family is.
+    """
+    depths = np.zeros(members.stops.max() // 16 + 1 if len(order) else 0, np.int32)
+    kept = np.zeros(len(order), np.bool_)
+    for index, candidate in enumerate(order):
+        rows, shallow, total = range(members.firsts[candidate], members.firsts[candidate] + members.sizes[candidate]), 0, 0
+        for row in rows:
+            for cell in range((members.starts[row] + 8) // 16, (members.stops[row] + 8) // 16):
+                shallow, total = shallow + (depths[cell] < max_depth), total + 1
+        kept[index] = 3 * shallow >= total
+        if kept[index]:
+            for row in rows:
+                for cell in range((members.starts[row] + 8) // 16, (members.stops[row] + 8) // 16):
+                    depths[cell] += 1
+    return order[kept]
+
+
+@kernel
+def largest_over(members: Members, candidates: np.ndarray) -> np.ndarray:
+    """For each of these candidates, the size of the largest one that usually lies over most of its stretches."""
+    largest = np.zeros(members.stops.max() // 8 + 1 if len(members.stops) else 0, np.int32)
+    for candidate in candidates:
+        for row in range(members.firsts[candidate], members.firsts[candidate] + members.sizes[candidate]):
+            for cell in range(members.starts[row] // 8, members.stops[row] // 8):
+                largest[cell] = max(largest[cell], members.sizes[candidate])
+    result = np.zeros(len(candidates))
+    for index, candidate in enumerate(candidates):
+        for row in range(members.firsts[candidate], members.firsts[candidate] + members.sizes[candidate]):
+            over = largest[members.starts[row] // 8 : members.stops[row] // 8]
+            # The least, over windows of 40 residues, of the most: a bare domain counts but a short linker does not.
+            least = over.max() if len(over) else 1
+            for cell in range(len(over) - 4):
+                least = min(least, over[cell : cell + 5].max())
+            result[index] += np.log(least) / members.sizes[candidate]
+    return np.exp(result)
+
+
+class Known(NamedTuple):
+    """Known domains in packed positions, by start. `reach` is the running maximum of their stops."""
+
+    starts: np.ndarray
+    stops: np.ndarray
+    reach: np.ndarray
+    families: np.ndarray
+    sizes: np.ndarray
+
+
+@kernel
+def best_matches(members: Members, known: Known, strict: bool) -> np.ndarray:
+    """For each candidate: its best known family or -1, their shared domains, all that it met, and the mean overlap.
+
+    Domains meet by the rules of `everestdb evaluate`.
+    """
+    result = np.zeros((len(members.sizes), 4))
+    seen, shared_with = np.full(len(known.starts), -1), np.zeros(len(known.sizes), np.int64)
+    overlaps, touched = np.zeros(len(known.sizes)), np.empty(len(known.sizes) + 1, np.int64)
+    for candidate in range(len(members.sizes)):
+        n_touched = n_met = 0
+        for row in range(members.firsts[candidate], members.firsts[candidate] + members.sizes[candidate]):
+            start, stop, near, found = members.starts[row], members.stops[row], False, False
+            domain = np.searchsorted(known.starts, stop) - 1
+            while domain >= 0 and known.reach[domain] > start:
+                shared = min(stop, known.stops[domain]) - max(start, known.starts[domain])
+                length = known.stops[domain] - known.starts[domain]
+                overlap, inside = shared / (stop - start + length - shared), shared >= 0.8 * min(length, stop - start)
+                near |= inside
+                if overlap >= 0.5 if strict else inside:
+                    found, family = True, known.families[domain]
+                    if seen[domain] != candidate:
+                        seen[domain], touched[n_touched] = candidate, family
+                        n_touched += shared_with[family] == 0
+                        shared_with[family] += 1
+                        overlaps[family] += overlap
+                        n_met += 1
+                domain -= 1
+            n_met += near and not found
+        best, row_out = 0.0, result[candidate]
+        row_out[0], row_out[2] = -1, n_met
+        for family in touched[:n_touched]:
+            score = shared_with[family] / (n_met + known.sizes[family] - shared_with[family])
+            if score > best:
+                best = score
+                row_out[0], row_out[1], row_out[3] = family, shared_with[family], overlaps[family] / shared_with[family]
+            shared_with[family], overlaps[family] = 0, 0
+    return result

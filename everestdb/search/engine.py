@@ -1,0 +1,129 @@
+"""Profiles against sequences: seeds, a gapped band, then full alignment. Every search in everestdb is this one."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+
+from everestdb.kernels import align, seeds
+from everestdb.kernels.alphabet import PADDING, Sequences
+from everestdb.kernels.boxes import promising_boxes
+from everestdb.kernels.profiles import MAX_COLUMNS, UNITS_PER_BIT, Profiles
+from everestdb.kernels.tune import T
+from everestdb.search.statistics import Scale, chance_in_box
+
+CHUNK_RESIDUES = T("CHUNK", 4_000_000)  # Indexed at a time: enough to fill the lanes, few enough to stay in cache.
+TASK_COLUMNS = T("TASK", 300_000)  # Searched at a time: enough to pay for the indexing.
+PIECE_OVERLAP = 200
+BAND_SLACK = T("BSLACK", 2) * UNITS_PER_BIT  # What a gap too long for the band may be worth.
+
+
+class Effort(NamedTuple):
+    max_evalue: float = 1.0
+    shapes: int = T("SHAPES", 2)
+    words_per_column: float = T("DENS", 2.0)  # For each shape.
+    chance_windows: float = T("CW", 400.0)  # Unrelated diagonals that a profile may pass to the band.
+    # For all profiles or for each: when not 0, about this many of the best alignments over any column.
+    depth: int | np.ndarray = 0
+
+
+def tasks(lengths: np.ndarray, columns: int = TASK_COLUMNS) -> list[range]:
+    """Runs of profiles to search together, of equal size and even in number. They depend on the lengths alone."""
+    load = np.cumsum(np.maximum(lengths, 2 * columns // seeds.MAX_PROFILES))
+    if not len(load):
+        return []
+    n_tasks = 2 * -(-load[-1] // (2 * columns))
+    edges = np.unique([0, *np.searchsorted(load, np.arange(1, n_tasks) * load[-1] / n_tasks), len(load)])
+    return [range(first, last) for first, last in zip(edges[:-1], edges[1:], strict=True)]
+
+
+def pieces(lengths: np.ndarray) -> pl.DataFrame:
+    """Sequences as overlapping stretches that are short enough to be profiles: sequence_id, start, stop."""
+    return (
+        pl.DataFrame({"length": lengths})
+        .with_row_index("sequence_id")
+        .filter(pl.col("length") > 0)
+        .with_columns(start=pl.int_ranges(0, (pl.col("length") - PIECE_OVERLAP).clip(1), MAX_COLUMNS - PIECE_OVERLAP))
+        .explode("start")
+        .select("sequence_id", "start", stop=pl.min_horizontal("length", pl.col("start") + MAX_COLUMNS))
+        .cast(pl.Int32)
+    )
+
+
+def find(
+    profiles: Profiles, targets: Sequences, space: int, effort: Effort, first_targets: np.ndarray | None = None
+) -> pl.DataFrame:
+    """Alignments by profile, sequence and start, with E-values for a search of `space` residues.
+
+    Coordinates count from zero with exclusive ends. Profile k skips the sequences before first_targets[k].
+    """
+    n_profiles = len(profiles.offsets) - 1
+    keys = _diagonals(profiles, targets, space, effort, first_targets)
+    edges = np.searchsorted(keys >> (seeds.SEQUENCE_BITS + seeds.OFFSET_BITS), np.arange(n_profiles + 1))
+    depths = np.broadcast_to(effort.depth, n_profiles)
+    found = []
+    for index in np.flatnonzero(np.diff(edges)):
+        rows = profiles.one(index)
+        scale = Scale.of(rows, space)
+        bar = scale.score_at(effort.max_evalue)
+        own_keys = keys[edges[index] : edges[index + 1]]
+        boxes = promising_boxes(rows, own_keys, *targets, min(255, bar - BAND_SLACK), depths[index])
+        found.append((index, scale, *align.align(rows, targets.residues, boxes, bar, True, True)))
+    return _as_frame(found, targets).filter(pl.col("evalue") <= effort.max_evalue)
+
+
+def _diagonals(
+    profiles: Profiles, targets: Sequences, space: int, effort: Effort, first_targets: np.ndarray | None
+) -> np.ndarray:
+    lengths = np.diff(profiles.offsets)
+    # A small search keeps the bar of a middling one, or unrelated windows would be most of its work.
+    cells = 0.13 * np.maximum(lengths, 1) * max(space, 4_000_000)
+    bars = np.rint(UNITS_PER_BIT * np.log2(cells / effort.chance_windows)).astype(np.int64)
+    depths = np.broadcast_to(effort.depth, len(lengths)).astype(np.int64)
+    allowance = np.repeat(np.where(depths, T("ALLOW", 64) * depths, 2**62), lengths // 16 + 1)
+    first_positions = np.zeros_like(lengths) if first_targets is None else np.append(targets.starts, 2**40)[first_targets]
+    likely = seeds.likely_classes(profiles.rows)
+    words = [
+        seeds.profile_words(*likely, profiles.offsets, shape, float(effort.words_per_column))
+        for shape in seeds.SHAPES[: effort.shapes]
+    ]
+    found = [np.empty(0, np.int64)]
+    first = int(np.searchsorted(targets.starts, first_positions.min(initial=2**40)))
+    while first < len(targets.starts):
+        last = int(np.searchsorted(targets.starts, targets.starts[first] + CHUNK_RESIDUES))
+        origin = targets.starts[first] - PADDING
+        residues = targets.residues[origin : targets.starts[last - 1] + targets.lengths[last - 1] + PADDING]
+        starts = targets.starts[first:last] - origin
+        keys = []
+        for shape, wanted in zip(seeds.SHAPES, words, strict=False):
+            positions = seeds.target_words(residues, shape, wanted[0])
+            keys.append(seeds.diagonals(*profiles, wanted, residues, starts, positions, bars, first_positions - origin, allowance))
+        merged = np.sort(np.concatenate(keys))
+        found.append(merged[np.diff(merged, prepend=-1) != 0] + (first << seeds.OFFSET_BITS))
+        first = last
+    return np.sort(np.concatenate(found))
+
+
+def _as_frame(found: list[tuple[int, Scale, np.ndarray, np.ndarray]], targets: Sequences) -> pl.DataFrame:
+    counts = [len(hits) for _, _, hits, _ in found]
+    hits = np.concatenate([np.empty((0, 8), np.int64), *(hits for _, _, hits, _ in found)])
+    runs = np.concatenate([np.empty(0, np.int16), *(paths for *_, paths in found)])
+    scale = Scale(*np.repeat(np.array([scale for _, scale, _, _ in found]).reshape(-1, 1), counts, axis=0).T)
+    sequence = np.searchsorted(targets.starts, hits[:, align.START], side="right") - 1
+    columns, length = hits[:, align.LAST_COLUMN] - hits[:, align.FIRST_COLUMN], hits[:, align.STOP] - hits[:, align.START]
+    bias = np.maximum(0, hits[:, align.REVERSED] - chance_in_box(columns * length))
+    score = hits[:, align.SCORE] - T("REV", 1.0) * bias
+    frame = {
+        "profile": np.repeat([index for index, *_ in found], counts).astype(np.int32),
+        "sequence_id": sequence.astype(np.int32),
+        "start": (hits[:, align.START] - targets.starts[sequence]).astype(np.int32),
+        "stop": (hits[:, align.STOP] - targets.starts[sequence]).astype(np.int32),
+        "first_column": hits[:, align.FIRST_COLUMN].astype(np.int32),
+        "last_column": hits[:, align.LAST_COLUMN].astype(np.int32),
+        "bit_score": scale.bits(score).astype(np.float32),
+        "evalue": scale.evalue(score),
+        "strength": (scale.bits(score) - np.log2(scale.chances)).astype(np.float32),
+        "path": pl.Series(pa.LargeListArray.from_arrays(np.append(0, np.cumsum(hits[:, align.N_RUNS])), runs)),
+    }
+    return pl.DataFrame(frame).sort("profile", "sequence_id", "start")

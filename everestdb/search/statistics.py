@@ -1,0 +1,45 @@
+"""What a score means: E-values from each profile's scores on random sequences."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from everestdb.kernels.alphabet import BACKGROUND
+from everestdb.kernels.band import WIDTH, band_scores
+from everestdb.kernels.profiles import MAX_COLUMNS, UNITS_PER_BIT
+
+N_DECOYS = 128
+_DECOY_LENGTH = MAX_COLUMNS + 2 * WIDTH
+_DECOYS = np.random.default_rng(0).choice(20, N_DECOYS * _DECOY_LENGTH, p=BACKGROUND).astype(np.int8)
+_DECOY_STARTS = np.arange(N_DECOYS) * _DECOY_LENGTH
+
+# Fitted on random sequences: the far tail's decay for each bit, and where it lies given the decoys' mean score.
+DECAY = 0.95
+TAIL_OFFSET, TAIL_SLOPE = -12.5, 1.3
+
+
+class Scale(NamedTuple):
+    """The number of chance alignments above a bit score of zero."""
+
+    chances: Any
+
+    @classmethod
+    def of(cls, rows: np.ndarray, space: int) -> "Scale":
+        lengths, offsets = np.full(N_DECOYS, _DECOY_LENGTH), np.full(N_DECOYS, WIDTH)
+        usual = band_scores(rows, _DECOYS, _DECOY_STARTS, lengths, offsets, 255)[:, 0].mean() / UNITS_PER_BIT
+        return cls(space * 2 ** (DECAY * (TAIL_OFFSET + TAIL_SLOPE * usual)))
+
+    @staticmethod
+    def bits(score: np.ndarray) -> np.ndarray:
+        return score * (DECAY / UNITS_PER_BIT)
+
+    def evalue(self, score: np.ndarray) -> np.ndarray:
+        return self.chances * 2.0 ** -self.bits(score)
+
+    def score_at(self, evalue: float) -> int:
+        return max(1, int(np.log2(self.chances / evalue) * UNITS_PER_BIT / DECAY))
+
+
+def chance_in_box(cells: np.ndarray) -> np.ndarray:
+    """A score that unrelated sequences seldom beat in a rectangle of this many cells."""
+    return UNITS_PER_BIT * np.log2(cells / 8)
