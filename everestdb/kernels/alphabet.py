@@ -50,9 +50,13 @@ class Sequences(NamedTuple):
         return self.stretches(sequence, np.zeros_like(sequence), self.lengths[sequence])
 
 
+def codes_of(letters: bytes) -> np.ndarray:
+    return _CODES[np.frombuffer(letters, np.uint8)]
+
+
 def encode(residues: pl.Series) -> Sequences:
     lengths = residues.str.len_bytes().to_numpy().astype(np.int64)
-    codes = _CODES[np.frombuffer(residues.str.join().item().encode(), np.uint8)]
+    codes = codes_of(residues.str.join().item().encode())
     return Sequences(*_pad(codes, np.cumsum(lengths) - lengths, lengths))
 
 

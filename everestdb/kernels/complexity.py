@@ -1,14 +1,21 @@
 """Stretches of few kinds of residue, which align well with anything like them."""
 
 import numpy as np
+import polars as pl
 
-from everestdb.kernels.alphabet import END, UNKNOWN
+from everestdb.kernels.alphabet import END, UNKNOWN, Sequences, encode
 from everestdb.kernels.compiler import kernel
 from everestdb.kernels.tune import T
 
 WINDOW = 16
 # Pairs of equal residues in a window: 7 of the 120 is usual.
 MAX_EQUAL_PAIRS = T("LC", 30)
+
+
+def masked(residues: pl.Series) -> Sequences:
+    sequences = encode(residues)
+    mask_low_complexity(sequences.residues)
+    return sequences
 
 
 @kernel

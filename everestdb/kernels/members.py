@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.blocks import grown
 from everestdb.kernels.compiler import kernel
 
@@ -20,10 +21,17 @@ class Members(NamedTuple):
     stops: np.ndarray
 
     @classmethod
-    def of(cls, firsts: np.ndarray, sizes: np.ndarray, stretches: pl.DataFrame, origins: np.ndarray) -> "Members":
-        origin = origins[stretches["sequence_id"].to_numpy()]
-        starts, stops = (origin + stretches[end].to_numpy() for end in ("start", "stop"))
-        return cls(firsts.astype(np.int64), sizes.astype(np.int64), starts, stops)
+    def of(cls, firsts: pl.Series, sizes: pl.Series, stretches: pl.DataFrame, sequences: Sequences) -> "Members":
+        return cls(firsts.to_numpy().astype(np.int64), sizes.to_numpy().astype(np.int64), *sequences.spans(stretches))
+
+    @classmethod
+    def by_runs(cls, ids: pl.Series, stretches: pl.DataFrame, sequences: Sequences) -> "Members":
+        """A candidate for each run of equal ids."""
+        sizes = ids.rle().struct.field("len")
+        return cls.of(sizes.cum_sum() - sizes, sizes, stretches, sequences)
+
+    def only(self, candidates: np.ndarray) -> "Members":
+        return self._replace(firsts=self.firsts[candidates], sizes=self.sizes[candidates])
 
     def rows(self, candidates: np.ndarray) -> np.ndarray:
         """The rows of these candidates' stretches, end to end."""

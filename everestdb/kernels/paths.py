@@ -58,3 +58,18 @@ def lay_out(paths: Paths, which: np.ndarray, residues: np.ndarray, n_columns: in
         for after in range(column, n_columns):
             positions[index, after] = position + after - column
     return cells, inserted, positions
+
+
+def cigars(paths: Paths, which: np.ndarray, starts: np.ndarray, stops: np.ndarray, n_columns: int) -> list[str]:
+    """These alignments, carried straight on to `starts` and `stops`, against every column."""
+    lines = []
+    for path, start, stop in zip(which.tolist(), starts.tolist(), stops.tolist(), strict=True):
+        runs = paths.runs[paths.offsets[path] : paths.offsets[path + 1]].tolist()
+        before = int(paths.starts[path]) - start
+        skipped = int(paths.first_columns[path]) - before
+        runs[0] += before
+        runs[-1] += stop - start - sum(run for run in runs if run > 0)
+        steps = [(skipped, "D"), *((abs(run), "M" if k % 2 == 0 else "I" if run > 0 else "D") for k, run in enumerate(runs))]
+        steps.append((n_columns - sum(count for count, kind in steps if kind != "I"), "D"))
+        lines.append("".join(f"{count}{kind}" for count, kind in steps if count))
+    return lines

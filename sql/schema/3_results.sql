@@ -76,3 +76,11 @@ CREATE TABLE family_history (
     other_family VARCHAR
 );
 COMMENT ON TABLE family_history IS 'What became of each family id. Read a row as: family, event, other_family.';
+
+CREATE TABLE selectors (
+    round   INTEGER NOT NULL,
+    name    VARCHAR NOT NULL CHECK (name IN ('ends', 'candidates', 'confidence')),
+    fold    INTEGER NOT NULL,
+    booster BLOB NOT NULL
+);
+COMMENT ON TABLE selectors IS 'XGBoost models trained with --reference, as UBJSON; empty when the shipped ones were used. Fold 0 saw every known family.';

@@ -1,0 +1,52 @@
+"""HMMER3 models, made with pyhmmer."""
+
+import io
+from collections.abc import Sequence
+
+import numpy as np
+from pyhmmer import easel, plan7
+
+from everestdb.kernels import profiles
+from everestdb.kernels.alphabet import codes_of
+
+_ALPHABET = easel.Alphabet.amino()
+# A quarter of hmmbuild's random sequences, which leaves E-values uncertain by a factor of about 1.3.
+_CALIBRATION = {"EmN": 50, "EvN": 50, "EfN": 50}
+_INSERTED = bytes(range(ord("a"), ord("z") + 1))
+
+
+def build_hmm(a3m_rows: Sequence[str]) -> plan7.HMM:
+    """A calibrated model with a match state for each capital or dash of a row."""
+    text = "".join(f">{number}\n{row}\n" for number, row in enumerate(a3m_rows))
+    # HMMER's A2M reader drops O, which in that format is not a residue.
+    with easel.MSAFile(io.BytesIO(text.replace("O", "K").replace("o", "k").encode()), "a2m", digital=True, alphabet=_ALPHABET) as file:
+        alignment = file.read()
+    assert isinstance(alignment, easel.DigitalMSA)
+    alignment.name = "model"
+    builder = plan7.Builder(_ALPHABET, architecture="hand", effective_number=_effective_number(a3m_rows), **_CALIBRATION)
+    hmm, _, _ = builder.build_msa(alignment, plan7.Background(_ALPHABET))
+    hmm.creation_time = hmm.command_line = None
+    return hmm
+
+
+def _effective_number(a3m_rows: Sequence[str]) -> float:
+    """What hmmbuild's entropy weighting would choose, to within about a quarter. Its own search is most of its time."""
+    cells = codes_of("".join(a3m_rows).encode().translate(None, _INSERTED)).reshape(len(a3m_rows), -1)
+    counts = profiles.column_counts(cells, np.zeros(cells.shape, np.uint8), profiles.sequence_weights(cells))
+    length = cells.shape[1]
+    # It aims at 0.59 bits a column, and at more for a model too short to reach 45 bits that way.
+    shortness = max(1, (45 + np.log2(length * (length + 1) / 2)) / (0.59 * length))
+    return float(min(len(a3m_rows), 0.26 * np.exp(1.64 * profiles.entropies(counts).mean()) * shortness**1.5))
+
+
+def bit_scores(hmm: plan7.HMM, stretches: Sequence[str]) -> list[float]:
+    """The best domain score that hmmsearch gives each stretch that it reports."""
+    targets = [easel.TextSequence(name=str(k), sequence=residues).digitize(_ALPHABET) for k, residues in enumerate(stretches)]
+    hits = plan7.Pipeline(_ALPHABET).search_hmm(hmm, easel.DigitalSequenceBlock(_ALPHABET, targets))
+    return [hit.best_domain.score for hit in hits]
+
+
+def to_bytes(hmm: plan7.HMM) -> bytes:
+    with io.BytesIO() as stream:
+        hmm.write(stream, binary=True)
+        return stream.getvalue()

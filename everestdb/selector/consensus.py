@@ -1,0 +1,33 @@
+"""Candidates as votes on one another: many models that cut a stretch alike are seldom all wrong."""
+
+import numpy as np
+import polars as pl
+
+from everestdb.kernels import overlaps
+from everestdb.kernels.members import Members
+from everestdb.selector.labels import ramp
+
+SAMPLE = 16  # Members by which a large candidate is compared.
+AT_A_TIME = 4096
+
+
+def relations(members: Members, low: int, high: int, filed: tuple[np.ndarray, np.ndarray], sample: int = SAMPLE) -> pl.DataFrame:
+    """A row for each candidate from low to high and each other that lies on a fair part of the same stretches."""
+    pairs = pl.DataFrame(overlaps.overlaps(members, *filed, low, high, sample), overlaps.FIELDS, orient="row")
+    pairs = pairs.with_columns(pl.col("candidate", "other").cast(pl.Int64))
+    sizes, other_sizes = (members.sizes[pairs[side].to_numpy()] for side in ("candidate", "other"))
+    return pairs.with_columns(
+        members_in_other=(pl.col("n_shared") / sizes).clip(0, 1),
+        other_members_in=(pl.col("n_shared") / other_sizes).clip(0, 1),
+        overlap=1 / (1 / pl.col("inside_other") + 1 / pl.col("other_inside") - 1),
+    )
+
+
+def agreement(low: int, members: Members, filed: tuple[np.ndarray, np.ndarray], scores: np.ndarray) -> np.ndarray:
+    """For AT_A_TIME candidates from `low`: the summed score of those that say the same, and of all that overlap."""
+    own = scores[low : low + AT_A_TIME]
+    pairs = {column.name: column.to_numpy() for column in relations(members, low, low + len(own), filed)}
+    weights = scores[pairs["other"]] * pairs["members_in_other"]
+    same_members = np.minimum(pairs["members_in_other"], pairs["other_members_in"])
+    alike = ramp(pairs["overlap"], 0.4, 0.75) * ramp(same_members, 0.55, 0.85)
+    return np.column_stack([own + np.bincount(pairs["candidate"] - low, votes, len(own)) for votes in (weights * alike, weights)])

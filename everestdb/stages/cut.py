@@ -1,0 +1,49 @@
+"""Step 6, on what the models found: cut each at its likely domain ends, and score the candidates with XGBoost."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import polars as pl
+
+from everestdb.kernels.tune import T
+from everestdb.selector import boosters
+from everestdb.stages.contract import Output, Step
+from everestdb.stages.judging import Evidence, cutting_tasks, folds_of, load, stored_or_shipped
+from everestdb.stages.working import in_blocks, stored
+
+MIN_SCORE, MIN_SEED_SCORE = T("MINSCORE", 0.04), T("MINSEED", 0.12)
+TASKS_PER_THREAD = 8  # They are small.
+
+
+def cut(step: Step) -> Iterator[Output]:
+    evidence = Evidence.read(step)
+    chosen = stored_or_shipped(step, "ends"), stored_or_shipped(step, "candidates")
+    if len(chosen[0]) == 1:
+        evidence = evidence._replace(reference=None)
+    for block in in_blocks(step, cutting_tasks(step), TASKS_PER_THREAD):
+        for outputs in step.map(_scored, load(step, block), evidence, *chosen):
+            yield from outputs
+
+
+def _scored(
+    task: tuple[pl.DataFrame, pl.DataFrame], evidence: Evidence, end_boosters: Sequence[bytes], candidate_boosters: Sequence[bytes]
+) -> list[Output]:
+    models = evidence.searched(task)
+    found = evidence.candidates(models, end_boosters) if models else None
+    if not found or found.described.is_empty():
+        return []
+    members, features = found.packed(evidence.sequences), found.features()
+    scores = boosters.predict(candidate_boosters, features.columns, features.to_numpy(), folds_of(members, evidence.reference))
+    kept = np.flatnonzero((scores[:, 0] >= MIN_SCORE) | (scores[:, 1] >= MIN_SEED_SCORE))
+    rows, first_id = np.unique(members.rows(kept)), models[0].model_id << 32
+    candidates = found.described[kept].select(
+        "model_id",
+        "n_sure",
+        first_column=pl.col("first") + 1,
+        last_column="last",
+        first_member=pl.col("first_member").cast(pl.Int64) + first_id,
+        n_members="size",
+        score=scores[kept, 0],
+        seed_score=scores[kept, 1],
+    )
+    return [("candidates", candidates), ("candidate_members", stored(found.members[rows].with_columns(member_id=rows + first_id)))]

@@ -1,0 +1,49 @@
+"""Relations between families, and the other level: families that cut or group the same stretches differently."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+
+from everestdb.kernels import align
+from everestdb.kernels.alphabet import Sequences
+from everestdb.kernels.complexity import masked
+from everestdb.kernels.fitting import MIN_SCORE, align_within
+from everestdb.kernels.profiles import from_sequence
+from everestdb.stages.contract import Output, Step
+from everestdb.stages.working import stored
+
+MAX_GAP = 100  # Residues between two domains that are side by side.
+STRETCHES_PER_TASK = 5000
+
+
+def link(step: Step) -> Iterator[Output]:
+    members = step.read("pick_members", is_alternative=True).rename({"model_id": "pick_id"})
+    copies = step.read("near_copies").group_by("sequence_id", maintain_order=True).agg("copy_id")
+    tasks = list(members.join(copies, "sequence_id", maintain_order="left").iter_slices(STRETCHES_PER_TASK))
+    on_copies = step.map(_on_copies, tasks, masked(step.read("all_sequences")["residues"]))
+    new = pl.concat([members, *on_copies], how="vertical_relaxed").join(step.read("picks").select("pick_id", "confidence"), "pick_id")
+    number = pl.col("pick_id").rank("dense").cast(pl.Int64) + step.read("last_numbers")["alternative"].item()
+    new = stored(new.with_columns(family="EA" + number.cast(pl.String).str.zfill(6)).drop("pick_id"))
+    other_level = pl.concat([step.read("alternative_records"), new], how="diagonal_relaxed")
+    links = step.read("level_links", other_level=other_level)
+    linked = pl.concat([links["family"], links["other_family"]]).implode()
+    step.clear("alternative_records")
+    yield "alternative_records", other_level.filter(pl.col("family").is_in(linked)).sort(pl.all())
+    step.clear("link_records")
+    yield "link_records", links
+    yield "link_records", step.read("side_by_side", max_gap=MAX_GAP)
+
+
+def _on_copies(members: pl.DataFrame, sequences: Sequences) -> pl.DataFrame:
+    """Each representative's stretch where it lies on the sequences that it stands for."""
+    rows = []
+    for pick_id, sequence_id, start, stop, copy_ids in members.iter_rows():
+        ids = np.array(copy_ids)
+        origins, lengths = sequences.starts[ids], sequences.lengths[ids]
+        slack = sequences.lengths[sequence_id] - lengths + 10
+        box = origins + np.clip(start - slack, 0, lengths), origins + np.minimum(stop + slack, lengths)
+        hits, _ = align_within(from_sequence(sequences.codes(sequence_id)[start:stop]), sequences.residues, *box, MIN_SCORE)
+        for copy, first, last in hits[:, [align.BOX, align.START, align.STOP]]:
+            rows.append((pick_id, ids[copy], first - origins[copy], last - origins[copy]))
+    return pl.DataFrame(np.array(rows, np.int64).reshape(-1, 4), members.columns[:4], orient="row")

@@ -1,0 +1,80 @@
+"""Step 9: from the candidates of all rounds, one for each stretch, and the others that describe the same family."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+
+from everestdb.kernels.members import Members, choose, thin_out
+from everestdb.kernels.overlaps import file_stretches
+from everestdb.kernels.tune import T
+from everestdb.selector import boosters, consensus
+from everestdb.selector.labels import GOOD, Verdicts
+from everestdb.stages.contract import Output, Step
+from everestdb.stages.cut import MIN_SCORE
+from everestdb.stages.judging import Pool, read_reference, stored_or_shipped, train_folds
+from everestdb.stages.working import stored, working
+
+DEPTH = T("PDEPTH", 40)  # About this many candidates over any stretch are heard.
+MIN_MERIT = 0.02
+MAX_OTHER_VOTERS = T("VOTERS", 2)
+MIN_ALTERNATIVE_SCORE = 0.3
+CONFIDENCE_FEATURES = ("score", "agreement", "agreeing", "n_members")
+
+
+def pick(step: Step) -> Iterator[Output]:
+    sequences = working(step).sequences
+    pool = Pool.read(step, sequences, step.parameters.rounds)
+    # Of two candidates that are equally likely, the larger explains more.
+    scores, size_bonus = pool.candidates["score"].to_numpy(), np.log(pool.members.sizes + 2) / 2
+    order = np.argsort(-scores * size_bonus, kind="stable")
+    heard = thin_out(pool.members, order[scores[order] >= MIN_SCORE], DEPTH)
+    if not len(heard):
+        return
+    members, scores = pool.members.only(heard), scores[heard]
+    batches = range(0, len(heard), consensus.AT_A_TIME)
+    agreeing, voting = np.concatenate(list(step.map(consensus.agreement, batches, members, file_stretches(members), scores))).T
+    merits = scores * size_bonus[heard] * agreeing / voting
+    order = np.argsort(-merits, kind="stable")
+    order = order[merits[order] >= MIN_MERIT]
+    picked = order[choose(members, order, True, 0.5, 0.5)[order]]
+
+    features = np.column_stack([scores, agreeing / voting, agreeing, members.sizes]).astype(np.float32)
+    if reference := read_reference(step, sequences):
+        verdicts = Verdicts.of(members.only(picked), reference)
+        examples = boosters.Examples(features[picked], verdicts.strict >= GOOD, np.ones(len(picked)), verdicts.folds)
+        trained = train_folds(step, "confidence", CONFIDENCE_FEATURES, examples.only(verdicts.judged))[:1]
+        booster = trained["booster"].to_list()
+        yield "selectors", trained
+    else:
+        booster = stored_or_shipped(step, "confidence")
+    confidence = boosters.predict(booster, CONFIDENCE_FEATURES, features, np.zeros(len(features), int))[:, 0]
+
+    picked = picked[confidence[picked] >= step.parameters.min_confidence]
+    others = np.concatenate([picked, order[(scores[order] >= MIN_ALTERNATIVE_SCORE) & ~np.isin(order, picked)]])
+    chosen = np.concatenate([picked, others[choose(members, others, False, 0.5, 0.6)[others] & ~np.isin(others, picked)]])
+    described = pool.candidates[heard].with_columns(pl.col("first_column") + 1, confidence=confidence)
+    leaders = pl.DataFrame({"pick_id": np.arange(len(chosen)), "other": chosen}).with_columns(voter=0)
+    sets = pl.concat([leaders, _other_voters(members, picked, described)], how="vertical_relaxed")
+    yield "picks", described[sets["other"]].select(
+        "round", "model_id", "first_column", "last_column", "confidence",
+        pick_id=sets["pick_id"], voter=sets["voter"], is_alternative=sets["pick_id"] >= len(picked),
+    )  # fmt: skip
+    yield "pick_members", stored(pool.members_of(heard[chosen], "pick_id").drop("strength"))
+
+
+def _other_voters(members: Members, picked: np.ndarray, described: pl.DataFrame) -> pl.DataFrame:
+    """The best candidates, each of a different model, that have much the same ends and members as a pick."""
+    picks_first = np.concatenate([picked, np.arange(len(members.sizes))])
+    together = members.only(picks_first)
+    pairs = consensus.relations(together, 0, len(picked), file_stretches(together))
+    alike = pairs.filter(
+        pl.col("other") >= len(picked), pl.min_horizontal("overlap", "members_in_other", "other_members_in") >= 0.75
+    ).select(pick_id="candidate", other=pl.col("other") - len(picked))
+    return (
+        alike.hstack(described[alike["other"]].select("round", "model_id", "score"))
+        .sort("pick_id", -pl.col("score"), "other")
+        .unique(["pick_id", "round", "model_id"], keep="first", maintain_order=True)
+        .select("pick_id", "other", voter=pl.int_range(1, pl.len() + 1).over("pick_id"))
+        .filter(pl.col("voter") <= MAX_OTHER_VOTERS)
+    )

@@ -1,0 +1,30 @@
+"""Step 8: every model of this round against every representative."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from everestdb.kernels.alphabet import Sequences
+from everestdb.kernels.profiles import Profiles, from_bytes
+from everestdb.kernels.tune import T
+from everestdb.search import engine
+from everestdb.stages.contract import Output, Step
+from everestdb.stages.working import in_blocks, model_ranges, stored, working
+
+EFFORT = engine.Effort(max_evalue=T("RE", 1.0))
+# A model of a few members of a huge family need not find them all; its larger siblings will.
+MIN_DEPTH, DEPTH_PER_SEED = T("MIND", 60), T("DPS", 10)
+
+
+def rescan(step: Step) -> Iterator[Output]:
+    sequences = working(step).sequences
+    for block in in_blocks(step, model_ranges(step)):
+        for hits in step.map(_hits, [step.read("models", **ids) for ids in block], sequences):
+            yield "hits", stored(hits.with_columns(pl.col("first_column") + 1))
+
+
+def _hits(models: pl.DataFrame, sequences: Sequences) -> pl.DataFrame:
+    profiles = Profiles.of([from_bytes(profile) for profile in models["profile"]])
+    effort = EFFORT._replace(depth=MIN_DEPTH + DEPTH_PER_SEED * models["n_seeds"].to_numpy())
+    hits = engine.find(profiles, sequences, int(sequences.lengths.sum()), effort)
+    return hits.with_columns(model_id=models["model_id"].gather(hits["profile"])).drop("profile", "evalue")

@@ -1,0 +1,15 @@
+"""Step 10: each set of models finds its domains on every sequence, near-copies included."""
+
+from collections.abc import Iterator
+
+from everestdb.kernels.complexity import masked
+from everestdb.search.voting import accepted, voting_tasks
+from everestdb.stages.contract import Output, Step
+from everestdb.stages.working import in_blocks, search_space, stored
+
+
+def vote(step: Step) -> Iterator[Output]:
+    sequences, space = masked(step.read("all_sequences")["residues"]), search_space(step)
+    for block in in_blocks(step, voting_tasks(step.read("model_sets"))):
+        for domains in step.map(accepted, block, sequences, space):
+            yield "voted_domains", stored(domains.rename({"set": "pick_id"}))

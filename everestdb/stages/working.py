@@ -1,0 +1,55 @@
+"""What the stages of the method share: the sequences they work on, and the tables' coordinates."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+import polars as pl
+
+from everestdb.kernels.alphabet import UNKNOWN, Sequences
+from everestdb.kernels.complexity import masked
+from everestdb.search import engine
+from everestdb.stages.contract import Step
+
+Task = TypeVar("Task")
+TASKS_PER_THREAD = 3  # In a block: enough to even out the threads, few enough to lose little to an interruption.
+
+
+class Working(NamedTuple):
+    """The representatives, with low complexity and any existing family's domains masked.
+
+    Every other sequence is there with no residues, so that ids are indices.
+    """
+
+    sequences: Sequences
+    copies: np.ndarray
+    is_new: np.ndarray
+
+
+def working(step: Step) -> Working:
+    rows = step.read("working_sequences")
+    sequences = masked(rows["residues"])
+    for start, stop in zip(*sequences.spans(step.read("explained")), strict=True):
+        sequences.residues[start:stop] = UNKNOWN
+    return Working(sequences, rows["copies"].to_numpy(writable=True), (rows["release"] == step.release).to_numpy())
+
+
+def stored(stretches: pl.DataFrame) -> pl.DataFrame:
+    """From the kernels' `start` and `stop` to the tables' 1-based, inclusive coordinates."""
+    return stretches.with_columns(seq_start=pl.col("start") + 1, seq_end="stop").drop("start", "stop")
+
+
+def in_blocks(step: Step, tasks: Sequence[Task], per_thread: int = TASKS_PER_THREAD) -> Iterator[Sequence[Task]]:
+    size = per_thread * step.threads
+    return step.blocks([tasks[first : first + size] for first in range(0, len(tasks), size)])
+
+
+def model_ranges(step: Step, columns: int = engine.TASK_COLUMNS) -> list[dict[str, int]]:
+    """This round's models in tasks, each as the values that select it in a query."""
+    ids, lengths = step.read("model_lengths")
+    tasks = engine.tasks(lengths.to_numpy(), columns)
+    return [{"first_id": ids[task[0]], "last_id": ids[task[-1]]} for task in tasks]
+
+
+def search_space(step: Step) -> int:
+    return step.read("search_space").item()

@@ -1,0 +1,2 @@
+-- One row per stored family.
+SELECT * FROM family_records ORDER BY family;

@@ -1,0 +1,15 @@
+-- One row per ordered pair of families that are neighbours on at least two sequences.
+WITH neighbours AS (
+    SELECT
+        sequence_id, family,
+        lead(family) OVER along AS other_family,
+        lead(resolved_start) OVER along - resolved_end - 1 AS gap
+    FROM domain_records
+    WINDOW along AS (PARTITION BY sequence_id ORDER BY seq_start)
+)
+SELECT family, 'precedes' AS link, other_family, count(DISTINCT sequence_id) AS n_sequences
+FROM neighbours
+WHERE gap <= $max_gap
+GROUP BY family, other_family
+HAVING n_sequences >= 2
+ORDER BY family, other_family;
