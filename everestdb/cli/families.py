@@ -53,7 +53,7 @@ def command(database: Database, sort: str, reverse: bool, limit: int | None, **f
     with database.connection():
         database.check_filter(where)
         families = database.families(where, sort, (sort in _ALPHABETICAL) == reverse, limit or None)
-    columns = ["family", "n_domains", "n_proteins", "median_length", "confidence", "label", "match", "flags", "verdict"]
+    columns = ["family", "label", "n_domains", "median_length", "confidence", "match", "flags", "verdict", "n_proteins"]
     rows = list(map(_cells, families))
     if not on_terminal:
         write_delimited(columns, rows, sys.stdout)
@@ -69,10 +69,13 @@ def command(database: Database, sort: str, reverse: bool, limit: int | None, **f
 
 def _cells(family: Row) -> list[str]:
     return [
-        *(str(family[column]) for column in ("family", "n_domains", "n_proteins", "median_length")),
-        f"{family['confidence']:.2f}",
+        family["family"],
         title(family),
+        str(family["n_domains"]),
+        str(family["median_length"]),
+        f"{family['confidence']:.2f}",
         best_match(family),
         ",".join(family["flags"]),
         family["verdict"] or "",
+        str(family["n_proteins"]),
     ]

@@ -17,7 +17,7 @@ database_argument = click.argument(
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")  # A header or a note must not steer the terminal.
 _NUMBER = re.compile(r"-?[\d,]*\.?\d+(?:e[-+]?\d+)?%?|")
-_NARROWEST = 14  # Text is never cut to less.
+_NARROWEST = 20  # Text is never cut to less.
 
 
 def printable(text: str) -> str:
@@ -41,27 +41,31 @@ def print_facts(facts: Mapping[str, str]) -> None:
 
 
 def print_table(columns: Sequence[str], rows: Sequence[Sequence[str | None]], handle: IO[str] | None = None) -> None:
-    """Aligned columns, numbers to the right. On a terminal, the widest text is cut to fit."""
+    """Aligned columns, numbers to the right. On a terminal, text is cut and the last columns are left out to fit."""
     cells = [[printable(cell or "") for cell in row] for row in [columns, *rows]]
     numeric = [all(map(_NUMBER.fullmatch, column[1:])) for column in zip(*cells, strict=True)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     if (handle or sys.stdout).isatty() and len(columns) > 1:
-        widths = _narrowed(widths, numeric, page_width() - 2 * len(widths))
+        widths = _fitted(widths, numeric, page_width())
     for number, row in enumerate(cells):
         line = "  ".join(
             cell.rjust(width) if right and len(cell) <= width else shortened(cell, width).ljust(width)
-            for cell, width, right in zip(row, widths, numeric, strict=True)
+            for cell, width, right in zip(row, widths, numeric, strict=False)
         )
         click.echo(click.style(line.rstrip(), bold=True) if number == 0 else line.rstrip(), handle)
+    if left_out := columns[len(widths) :]:
+        click.secho(f"No room for: {printable(', '.join(left_out))}. A pipe gets everything.", handle, dim=True)
 
 
 def shortened(text: str, width: int) -> str:
     return text if len(text) <= width else f"{text[: width - 1]}…"
 
 
-def _narrowed(widths: list[int], numeric: list[bool], room: int) -> list[int]:
-    for limit in range(max(min(max(widths), room), _NARROWEST), _NARROWEST - 1, -1):
-        narrowed = [width if whole else min(width, limit) for width, whole in zip(widths, numeric, strict=True)]
-        if sum(narrowed) <= room:
-            break
-    return narrowed
+def _fitted(widths: list[int], numeric: list[bool], room: int) -> list[int]:
+    """The widths of as many leading columns as fit, with their text cut as little as possible."""
+    for count in range(len(widths), 0, -1):
+        for limit in range(room, _NARROWEST - 1, -1):
+            cut = [width if whole else min(width, limit) for width, whole in zip(widths[:count], numeric, strict=False)]
+            if sum(cut) + 2 * (count - 1) <= room:
+                return cut
+    return widths[:1]

@@ -91,7 +91,11 @@ def _query_text(query: str | None, query_file: str | None) -> str:
 
 
 def _write_table(answer: Answer, handle: IO[str]) -> None:
-    rows = answer.text_rows()
+    inexact = [str(kind) in ("FLOAT", "DOUBLE") for kind in answer.relation.types]
+    rows = (
+        [f"{float(cell):.6g}" if cell and rounded else cell for cell, rounded in zip(row, inexact, strict=True)]
+        for row in answer.text_rows()
+    )
     print_table(answer.columns, list(itertools.islice(rows, TABLE_PAGE_ROWS)), handle)
     while page := list(itertools.islice(rows, TABLE_PAGE_ROWS)):
         print_table(answer.columns, page, handle)

@@ -3,6 +3,8 @@ import io
 import polars as pl
 import pytest
 
+from everestdb.cli.pages import print_table
+
 
 def test_info_shows_counts_parameters_times_and_the_headline(output_of, demo, demo_db):
     page = output_of("info", demo.path)
@@ -24,6 +26,16 @@ def test_families_are_filtered_and_sorted(output_of, demo):
     )
     expected = demo.families(novel=False, min_size=8).sort("median_length", "family").head(5)
     assert pl.read_csv(io.StringIO(printed), separator="\t")["family"].to_list() == expected["family"].to_list()
+
+
+def test_a_wide_table_fits_the_terminal_and_says_what_is_missing(monkeypatch):
+    terminal = io.StringIO()
+    monkeypatch.setattr(terminal, "isatty", lambda: True)
+    monkeypatch.setenv("COLUMNS", "40")
+    print_table(["words", "n", "more"], [["word " * 20, "12345678", "x" * 30]], terminal)
+    _, row, remark = terminal.getvalue().splitlines()
+    assert (len(row), row[-11:]) == (40, "…  12345678")
+    assert "No room for: more." in remark
 
 
 def test_a_family_page_draws_its_members(output_of, demo):
