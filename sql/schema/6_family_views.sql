@@ -79,7 +79,10 @@ COMMENT ON COLUMN family_links.n_sequences IS 'The evidence: distinct sequences 
 
 CREATE VIEW novel_families AS
 WITH beside AS (
-    SELECT l.family, l.other_family, coalesce(o.name, o.reference_name, o.reference_family) AS known_as, sum(l.n_sequences) AS n
+    SELECT
+        l.family, l.other_family,
+        coalesce(o.name, CASE WHEN NOT o.novel THEN coalesce(o.reference_name, o.reference_family) END) AS known_as,
+        sum(l.n_sequences) AS n
     FROM family_links AS l
     JOIN families AS o ON o.family = l.other_family
     WHERE l.link IN ('precedes', 'follows') AND l.other_family <> l.family
