@@ -12,9 +12,13 @@ from typing import TYPE_CHECKING, Any
 from everestdb.errors import DatabaseError, EverestError, InputError
 
 if TYPE_CHECKING:
-    from everestdb.api import FamilyDatabase, build, open
+    from everestdb.api import FamilyDatabase, boundaries, build, open, search
 
-__all__ = ["DatabaseError", "EverestError", "FamilyDatabase", "InputError", "build", "open"]
+__all__ = ["DatabaseError", "EverestError", "FamilyDatabase", "InputError", "boundaries", "build", "open", "search"]
+
+# The function `search` shares its name with a subpackage, whose first import would put it here in the function's place.
+importlib.import_module("everestdb.search")
+del globals()["search"]
 
 
 def __getattr__(name: str) -> Any:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
@@ -12,6 +12,10 @@ from everestdb.evaluation import Evaluation
 from everestdb.formats.known_domains import DEFAULT_ANALYSIS
 from everestdb.parameters import Parameters
 from everestdb.user_sql import ask
+
+if TYPE_CHECKING:
+    from everestdb.boundary_prediction import Boundaries
+    from everestdb.searching import Search
 
 Paths = str | Path | Iterable[str | Path]
 
@@ -33,6 +37,35 @@ def build(paths: Paths, output: str | Path, *, rounds: int | None = None, **opti
         options["parameters"] = Parameters(rounds=rounds)
     pipeline.build(paths, output, **options)
     return FamilyDatabase(output)
+
+
+def search(queries: Paths, target: Paths, **options: Any) -> "Search":
+    """Search sequence files or a .duckdb database iteratively with each query. The result's `hits` is the table.
+
+    `options` are those of the command: `iterations`, `inclusion`, `region=(30, 250)`, `guard` and `threads`.
+    """
+    from everestdb import protein_sets, searching  # They bring in numba.
+
+    return searching.search(protein_sets.from_files(queries), protein_sets.from_either(target), **options)
+
+
+def boundaries(
+    queries: Paths,
+    *,
+    known: Paths | None = None,
+    known_domains: str | Path | None = None,
+    db: str | Path | None = None,
+    homologues: Paths | None = None,
+    analysis: str = DEFAULT_ANALYSIS,
+    **options: Any,
+) -> "Boundaries":
+    """Predict the queries' domain boundaries. The result has `calls`, `fragments`, `curves` and `constructs`.
+
+    `options` are those of the command: `max_identity`, `leave_out`, `threshold`, `termini` and `threads`.
+    """
+    from everestdb.boundary_prediction import Inputs, predict  # Brings in numba.
+
+    return predict(Inputs.read(queries, known, known_domains, db, homologues, analysis), **options)
 
 
 class FamilyDatabase:
@@ -160,6 +193,16 @@ class FamilyDatabase:
         from everestdb import pipeline
 
         pipeline.add(self.path, paths, **options)
+
+    def search(self, queries: Paths, **options: Any) -> "Search":
+        """As `everestdb.search`, with this database as the target."""
+        from everestdb import protein_sets, searching
+
+        return searching.search(protein_sets.from_files(queries), protein_sets.from_database(self._database), **options)
+
+    def boundaries(self, queries: Paths, **options: Any) -> "Boundaries":
+        """As `everestdb.boundaries`, with this database's domains as known."""
+        return boundaries(queries, db=self.path, **options)
 
     def _id(self, family: str) -> str:
         return str(self.family(family)["family"])

@@ -1,0 +1,60 @@
+"""One query's hits, in the formats that other tools read."""
+
+import io
+import re
+from typing import IO, NamedTuple
+
+from everestdb.alignment import aligned, match_columns
+from everestdb.database import Row
+from everestdb.exports.stockholm import _write_family
+from everestdb.exports.text import domain_name, not_a_comment
+
+
+class Alignment(NamedTuple):
+    """Each row has protein, seq_start, seq_end, residues and a cigar against the whole searched stretch."""
+
+    query: Row
+    hits: list[Row]
+
+    def a3m_rows(self) -> list[str]:
+        return [aligned(row["residues"], row["cigar"]) for row in (self.query, *self.hits)]
+
+
+def write_blast(alignment: Alignment, handle: IO[str]) -> None:
+    """The twelve columns of BLAST's -outfmt 6."""
+    query, *rows = alignment.a3m_rows()
+    for hit, row in zip(alignment.hits, rows, strict=True):
+        row = row.strip("-")
+        facing = query[hit["query_start"] - alignment.query["seq_start"] :]
+        same = [a == b for a, b in zip(facing, match_columns(row), strict=False) if b != "-"]
+        fields = (
+            *(not_a_comment(hit["query"]), hit["protein"], f"{100 * sum(same) / len(row):.3f}", len(row)),
+            *(same.count(False), len(re.findall("[a-z]+|-+", row))),
+            *(hit[name] for name in ("query_start", "query_end", "seq_start", "seq_end", "evalue", "bit_score")),
+        )
+        print(*fields, sep="\t", file=handle)
+
+
+def write_a3m(alignment: Alignment, handle: IO[str]) -> None:
+    names = [alignment.query["protein"], *map(domain_name, alignment.hits)]
+    handle.writelines(f">{name}\n{row}\n" for name, row in zip(names, alignment.a3m_rows(), strict=True))
+
+
+def write_stockholm(alignment: Alignment, handle: IO[str]) -> None:
+    name = alignment.query["protein"]
+    # The query usually finds itself, and no two rows may share a name.
+    query = alignment.query | {"protein": f"{name}-query", "family": name, "verdict": None, "note": None}
+    _write_family([query, *alignment.hits], handle)
+
+
+def write_hmm(alignment: Alignment, handle: IO[str]) -> None:
+    from everestdb.hmmer import build_hmm
+
+    model = build_hmm(alignment.a3m_rows())
+    model.name = alignment.query["protein"]
+    text = io.BytesIO()
+    model.write(text)
+    handle.write(text.getvalue().decode())
+
+
+WRITERS = {"blast": write_blast, "a3m": write_a3m, "stockholm": write_stockholm, "hmm": write_hmm}

@@ -1,0 +1,61 @@
+"""Proteins made ready to search, and profiles of any length against them."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from everestdb.kernels.alphabet import Sequences
+from everestdb.kernels.complexity import masked
+from everestdb.kernels.profiles import Profiles
+from everestdb.search import engine
+
+# The engine's E-values suit its quickest filters. Thorough ones pass more chance alignments: on shuffled proteins,
+# CHANCE_FACTOR * E ** CHANCE_POWER of them reach its E.
+CHANCE_FACTOR, CHANCE_POWER = 3.5, 0.85
+FILTER_EVALUE = 0.02
+THOROUGH = engine.Effort(shapes=6, words_per_column=4.0, chance_windows=2000.0)
+
+
+class Targets(NamedTuple):
+    sequences: Sequences
+    between_domains: np.ndarray  # True at each place in `sequences.residues` where a known domain follows another.
+
+    @classmethod
+    def of(cls, residues: pl.Series, domains: pl.DataFrame | None = None) -> "Targets":
+        """`domains` has sequence_id, start and stop."""
+        sequences = masked(residues)
+        between_domains = np.zeros(len(sequences.residues), np.bool_)
+        if domains is not None:
+            cuts = (
+                domains.sort("sequence_id", "start")
+                .with_columns(start=(pl.col("start") + pl.col("stop").shift().over("sequence_id")) // 2)
+                .drop_nulls("start")
+            )
+            between_domains[sequences.spans(cuts)[0]] = True
+        return cls(sequences, between_domains)
+
+
+def find(profiles: Profiles, targets: Sequences, effort: engine.Effort) -> pl.DataFrame:
+    """The engine's hits. A profile too long for it goes in overlapping pieces, and its hits may then come in parts."""
+    lengths = np.diff(profiles.offsets)
+    pieces = engine.pieces(lengths).select(owner="sequence_id", offset="start", end="stop")
+    rows = Profiles.of([profiles.one(owner)[offset:end] for owner, offset, end in pieces.iter_rows()])
+    # Two pieces share the hits in their overlap between them, by where a hit's middle lies.
+    margin = engine.PIECE_OVERLAP // 2
+    pieces = pieces.with_row_index("profile").with_columns(
+        low=pl.when(pl.col("offset") > 0).then(pl.col("offset") + margin).otherwise(0),
+        high=pl.col("end") - margin * (pl.col("end") < pl.col("end").max().over("owner")),
+    )
+    # The filters lose most near their threshold, so it is set looser than ours.
+    looser = effort._replace(max_evalue=max(effort.max_evalue, FILTER_EVALUE))
+    hits = engine.find(rows, targets, int(targets.lengths.sum()), looser).with_columns(
+        bit_score=CHANCE_POWER * pl.col("bit_score"), evalue=CHANCE_FACTOR * pl.col("evalue") ** CHANCE_POWER
+    )
+    return (
+        hits.join(pieces.cast(pl.Int32), on="profile", maintain_order="left")
+        .with_columns(pl.col("first_column", "last_column") + pl.col("offset"), profile="owner")
+        .filter(((pl.col("first_column") + pl.col("last_column")) // 2).is_between("low", "high", closed="left"))
+        .filter(pl.col("evalue") <= effort.max_evalue)
+        .select(hits.columns)
+    )
