@@ -13,9 +13,10 @@ MIB = 2**20
 GIB = 2**30
 
 # The least a build can run in: the libraries, each thread's scratch, and the arrays that grow with the input.
-BASE_BYTES = 700 * MIB
+# Fitted to the peaks of builds of 0.5, 3 and 13 million residues.
+BASE_BYTES = 600 * MIB
 BYTES_PER_THREAD = 32 * MIB
-BYTES_PER_RESIDUE = 20
+BYTES_PER_RESIDUE = 40
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Request:
         threads = self.threads or available_cores()
         needed = BASE_BYTES + BYTES_PER_THREAD * threads + BYTES_PER_RESIDUE * n_residues
         if self.memory is None:
-            memory = min(_machine_memory(), max(2 * GIB, 2 * needed))
+            memory = min(_machine_memory(), max(2 * GIB, needed * 5 // 4))
             limit = f"The {memory // MIB}M of memory available here"
         else:
             memory = parse_size(self.memory) if isinstance(self.memory, str) else self.memory
