@@ -26,6 +26,7 @@ class Effort(NamedTuple):
     chance_windows: float = T("CW", 400.0)  # Unrelated diagonals that a profile may pass to the band.
     # For all profiles or for each: when not 0, about this many of the best alignments over any column.
     depth: int | np.ndarray = 0
+    bias_slack: float = 0.0  # Bits that a hit's reversed residues may score above chance before it pays for them.
 
 
 def tasks(lengths: np.ndarray, columns: int = TASK_COLUMNS) -> list[range]:
@@ -70,7 +71,7 @@ def find(
         own_keys = keys[edges[index] : edges[index + 1]]
         boxes = promising_boxes(rows, own_keys, *targets, min(255, bar - BAND_SLACK), depths[index])
         found.append((index, scale, *align.align(rows, targets.residues, boxes, bar, True, True)))
-    return _as_frame(found, targets).filter(pl.col("evalue") <= effort.max_evalue)
+    return _as_frame(found, targets, effort.bias_slack).filter(pl.col("evalue") <= effort.max_evalue)
 
 
 def _diagonals(
@@ -105,14 +106,14 @@ def _diagonals(
     return np.sort(np.concatenate(found))
 
 
-def _as_frame(found: list[tuple[int, Scale, np.ndarray, np.ndarray]], targets: Sequences) -> pl.DataFrame:
+def _as_frame(found: list[tuple[int, Scale, np.ndarray, np.ndarray]], targets: Sequences, slack: float) -> pl.DataFrame:
     counts = [len(hits) for _, _, hits, _ in found]
     hits = np.concatenate([np.empty((0, 8), np.int64), *(hits for _, _, hits, _ in found)])
     runs = np.concatenate([np.empty(0, np.int16), *(paths for *_, paths in found)])
     scale = Scale(*np.repeat(np.array([scale for _, scale, _, _ in found]).reshape(-1, 1), counts, axis=0).T)
     sequence = np.searchsorted(targets.starts, hits[:, align.START], side="right") - 1
     columns, length = hits[:, align.LAST_COLUMN] - hits[:, align.FIRST_COLUMN], hits[:, align.STOP] - hits[:, align.START]
-    bias = np.maximum(0, hits[:, align.REVERSED] - chance_in_box(columns * length))
+    bias = np.maximum(0, hits[:, align.REVERSED] - chance_in_box(columns * length) - slack * UNITS_PER_BIT)
     score = hits[:, align.SCORE] - T("REV", 1.0) * bias
     frame = {
         "profile": np.repeat([index for index, *_ in found], counts).astype(np.int32),
