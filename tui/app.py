@@ -93,6 +93,8 @@ class Browser(App[None]):
             self.visit(self._page_for(message.link))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action in ("step", "section", "search", "go_to", "keys") and self.screen.is_modal:
+            return False  # The key was on its way while the dialog opened.
         if action == "step":
             return self.trail.can_move(-1 if parameters == (-1,) else 1) or None
         return not (action == "next_theme" and self.no_color)

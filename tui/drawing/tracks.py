@@ -8,9 +8,10 @@ from itertools import groupby
 from rich.style import Style
 from rich.text import Text
 
-from everestdb.colours import family_colour
 from everestdb.database import Row
 from everestdb.tui.drawing.words import MUTED, family_style
+
+_SHORTEST_LABEL = 3
 
 
 @dataclass(frozen=True)
@@ -75,9 +76,9 @@ class Track:
             if cells := self._cells_of(span):
                 inside = len(cells) - 2
                 outline = "┴" if inside < 0 else f"└{'─' * inside}┘"
-                self.write(cells.start, outline, family_colour(span["family"]) if "family" in span else MUTED)
-                label = (span["name"] or span["family"])[: max(0, inside)]
-                self.write(cells.start + 1 + (inside - len(label)) // 2, label, "")
+                self.write(cells.start, outline, "")
+                label = (span["name"] or span["family"])[:inside] if inside >= _SHORTEST_LABEL else ""
+                self.write(cells.start + 1 + (inside - len(label)) // 2, label, MUTED)
         return self
 
     def ruler(self, length: int) -> "Track":

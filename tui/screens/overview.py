@@ -10,7 +10,7 @@ from textual.containers import VerticalScroll
 from everestdb.database import Row
 from everestdb.tui import exports
 from everestdb.tui.drawing.charts import gauge, histogram, interval
-from everestdb.tui.drawing.words import ACCENT, fit, muted, side_by_side
+from everestdb.tui.drawing.words import ACCENT, counted, fit, muted, side_by_side
 from everestdb.tui.exports import Export
 from everestdb.tui.screens.page import Page
 from everestdb.tui.widgets.drawing import Drawing
@@ -68,10 +68,12 @@ def _summary(overview: Overview, width: int) -> list[Text]:
 
 
 def _counts(totals: Row, width: int) -> list[Text]:
-    nouns = ["proteins", "sources", "residues", "families", "domains"]
+    keys = {"protein": "n_proteins", "source": "n_sources", "residue": "n_residues", "domain": "n_domains"}
+    counts = [counted(totals[key], noun) for noun, key in keys.items()]
+    counts.append(counted(totals["n_families"], "family", "families"))
     if totals["n_reference_domains"]:
-        nouns.append("novel_families")
-    tiles = [[Text(f"{totals[f'n_{noun}']:,}", f"bold {ACCENT}"), muted(noun.partition("_")[0])] for noun in nouns]
+        counts.append(f"{totals['n_novel_families']:,} novel")
+    tiles = [[Text(number, f"bold {ACCENT}"), muted(noun)] for number, noun in map(str.split, counts)]
     return side_by_side(tiles, width // len(tiles), gap=0)
 
 

@@ -18,6 +18,21 @@ ZOOM_STEP = 1.5
 LONGEST_FLANK = 2.5  # In domain lengths. Beyond it the domain itself would shrink to nothing.
 
 
+class _Layout(NamedTuple):
+    """The widths of a line's three parts."""
+
+    caption: int
+    diagram: int
+    description: int
+
+    def scored(self, name: Text, residues: str, bits: str) -> Text:
+        scores = f" {residues} {bits:>4}"
+        return fit(name, self.caption - len(scores)) + scores
+
+    def line(self, caption: Text, track: Track, description: str | Text = "") -> Text:
+        return Text(" ").join([fit(caption, self.caption), track.text(), fit(description, self.description - 1)])
+
+
 class Members(View):
     key = "m"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -46,36 +61,41 @@ class Members(View):
         self.redraw()
 
     def draw_heading(self, width: int) -> Sequence[Text]:
-        ruler = Track(self._window(0, width)).ruler(length=10**9)
-        caption = _caption(width, Text("Protein"), "Residues", "Bits")
-        caption.stylize("bold")
-        return [_line(width, caption, ruler, Text("Description", "bold"))]
+        layout = self._widths(width)
+        ruler = Track(self._window(0, layout.diagram)).ruler(length=10**9)
+        heading = layout.line(layout.scored(Text("Protein"), "Residues", "Bits"), ruler, "Description")
+        heading.stylize("bold", 0, layout.caption)
+        heading.stylize("bold", layout.caption + 1 + layout.diagram)
+        return [heading]
 
     def draw_row(self, member: Row, width: int) -> Sequence[Text]:
         start, end, length = member["seq_start"], member["seq_end"], member["protein_length"]
-        window = self._window(start, width)
+        layout = self._widths(width)
+        window = self._window(start, layout.diagram)
         track = Track(window).backbone(length).domains(_outside(member["resolved"], start, end))
         track.domains([member | {"family": self.family_id}], Style(bold=True)).overflow(length)
         bits = "" if member["bit_score"] is None else f"{member['bit_score']:.0f}"
+        caption = layout.scored(protein_link(member["protein"]), f"{start}-{end}", bits)
         description = muted(member["description"])
-        lines = [
-            _line(width, _caption(width, protein_link(member["protein"]), f"{start}-{end}", bits), track, description)
-        ]
+        lines = [layout.line(caption, track, description)]
         if self.row_height == 2:
-            beside = _layout(width).description > 0
-            lines.append(
-                _line(width, Text() if beside else description, Track(window).brackets(member["known"]), Text())
-            )
+            lines.append(layout.line(description, Track(window).brackets(member["known"])))
         return lines
 
-    def _window(self, anchor: int, width: int) -> Window:
+    def _widths(self, width: int) -> _Layout:
+        """With a second line for known domains, the description goes under the name."""
+        caption = 33 if width < 100 else 44
+        description = width // 4 if width >= 130 and self.row_height == 1 else 0
+        return _Layout(caption, max(10, width - caption - 1 - description), description)
+
+    def _window(self, anchor: int, cells: int) -> Window:
         """Wide enough for the flanks of most members."""
         length = self.spread["length"].quantile(0.9)
         before, after = (
             min(self.spread[flank].quantile(0.8), LONGEST_FLANK * length) + length / 10
             for flank in ("flank_before", "flank_after")
         )
-        whole, cells = before + length + after, _layout(width).diagram
+        whole = before + length + after
         scale = whole / self.zoom / cells
         middle = anchor - before + whole * (0.5 + self.pan)
         # A whole number of cells from the anchor, so that all members start in the same column.
@@ -87,25 +107,3 @@ def _outside(spans: list[Row], start: int, end: int) -> list[Row]:
     before = [span | {"seq_end": min(span["seq_end"], start - 1)} for span in spans if span["seq_start"] < start]
     after = [span | {"seq_start": max(span["seq_start"], end + 1)} for span in spans if span["seq_end"] > end]
     return before + after
-
-
-class _Layout(NamedTuple):
-    caption: int
-    diagram: int
-    description: int
-
-
-def _layout(width: int) -> _Layout:
-    caption = 33 if width < 100 else 44
-    description = 0 if width < 130 else width // 4
-    return _Layout(caption, max(10, width - caption - 1 - description), description)
-
-
-def _caption(width: int, name: Text, residues: str, bits: str) -> Text:
-    scores = f" {residues} {bits:>4}"
-    return fit(name, _layout(width).caption - len(scores)) + scores
-
-
-def _line(width: int, caption: Text, track: Track, description: Text) -> Text:
-    layout = _layout(width)
-    return Text(" ").join([fit(caption, layout.caption), track.text(), fit(description, layout.description - 1)])

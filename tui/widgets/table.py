@@ -9,7 +9,7 @@ from everestdb.database import Row
 from everestdb.tui.drawing.words import fit
 from everestdb.tui.widgets.rows import Rows
 
-_GAP = 2
+_LONGEST_ENDING = len(", N-terminal")
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,19 @@ class Table(Rows):
 
     def _line(self, cell: Callable[[Column], str | Text], width: int) -> Text:
         columns = self.shown(width)
-        spare = width - sum(column.width + _GAP for column in columns) + _GAP
+        gap = 1 if width < 100 else 2
+        spare = width - sum(column.width + gap for column in columns) + gap
         share = spare // max(1, sum(not column.width for column in columns))
-        return Text(" " * _GAP).join(fit(cell(column), column.width or share, column.right) for column in columns)
+        return Text(" " * gap).join(
+            fit(cell(column), column.width, column.right) if column.width else _fit_label(cell(column), share)
+            for column in columns
+        )
+
+
+def _fit_label(content: str | Text, width: int) -> Text:
+    """Cut before a short ending such as ", N-terminal", which is often all that tells two labels apart."""
+    label = Text.assemble(content)
+    comma = label.plain.rfind(", ", -_LONGEST_ENDING)
+    if label.cell_len <= width or comma < 0 or width < 2 * (len(label) - comma) - 4:
+        return fit(label, width)
+    return fit(label[:comma], width - label[comma:].cell_len) + label[comma:]
