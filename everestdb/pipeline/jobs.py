@@ -18,6 +18,7 @@ from everestdb.errors import DatabaseError, InputError
 from everestdb.events import Listener, Notice, ignore
 from everestdb.executors import open_executor
 from everestdb.formats.known_domains import DEFAULT_ANALYSIS, read_known_domains
+from everestdb.formats.lines import Lines
 from everestdb.formats.proteins import ProteinInput, read_proteins
 from everestdb.kernel_cache import announcing_compilation
 from everestdb.parameters import Parameters
@@ -183,7 +184,7 @@ class _Job:
 
 def _read(paths: Paths, listener: Listener) -> ProteinInput:
     given = read_proteins(paths)
-    files = given.files["path"][0] if given.files.height == 1 else f"{given.files.height:,} files"
+    files = Lines(Path(given.files["path"][0])).name if given.files.height == 1 else f"{given.files.height:,} files"
     listener(Notice(f"Read {files}. Proteins: {given.proteins.height:,}. Residues: {_n_residues(given):,}."))
     return given
 

@@ -23,4 +23,4 @@ def test_a_terminal_gets_a_bar_with_the_time_left(capsys, monkeypatch):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     monkeypatch.setenv("TERM", "xterm")
     shown = show(capsys)
-    assert "Read [/a].faa" in shown and "━" in shown and "left:" in shown
+    assert "Read [/a].faa" in shown and "━" in shown and "left" in shown
