@@ -20,7 +20,7 @@ from everestdb.formats.known_domains import DEFAULT_ANALYSIS
 )
 @click.option("--db", metavar="FILE", help="Take a build's domains as known, alone or as well.")
 @click.option("--homologues", metavar="FASTA", help="More proteins for the queries' profiles; they need no domains.")
-@click.option("--threshold", default=0.4, show_default=True, metavar="P", help="The likelihood that a boundary needs.")
+@click.option("--threshold", default=0.5, show_default=True, metavar="P", help="The likelihood that a boundary needs.")
 @click.option(
     "--termini/--no-termini", default=True, help="Let the ends of known proteins mark boundaries.  [default: termini]"
 )

@@ -10,9 +10,9 @@ import polars as pl
 
 RADIUS = 20  # Residues on either side of a boundary that belong to it.
 SEPARATION = 30
-THRESHOLD = 0.4
-# The weight of one vote for no boundary, cast everywhere so that a doubtful fragment cannot decide alone.
-DOUBT = 2.0
+THRESHOLD = 0.5  # A majority of the weight.
+# The weight of a vote for no boundary that is cast everywhere. One fragment needs an E-value of 0.001 to match it.
+DOUBT = 3.0
 MIN_COVERED = 0.7  # The share of a protein that known domains must explain before it is called one domain.
 MIN_UNCERTAINTY = 5
 

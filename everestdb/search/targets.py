@@ -10,10 +10,11 @@ from everestdb.kernels.complexity import masked
 from everestdb.kernels.profiles import Profiles
 from everestdb.search import engine
 
-# The engine's E-values suit its quickest filters. Thorough ones pass more chance alignments: on shuffled proteins,
-# CHANCE_FACTOR * E ** CHANCE_POWER of them reach its E.
-CHANCE_FACTOR, CHANCE_POWER = 3.5, 0.85
-FILTER_EVALUE = 0.02
+# The engine's E-values suit its quickest filters. With THOROUGH ones and BIAS_SLACK, more chance alignments pass: on
+# shuffled proteins, CHANCE_FACTOR * E ** CHANCE_POWER of them reach its E. benchmarks/search.py checks the fit.
+CHANCE_FACTOR, CHANCE_POWER = 10.0, 0.85
+FILTER_EVALUE = 0.02  # The filters lose most near their threshold, so theirs is never stricter than this.
+BIAS_SLACK = 5.0  # The reverse of a true homologue often scores a little above chance too.
 THOROUGH = engine.Effort(shapes=6, words_per_column=4.0, chance_windows=2000.0)
 
 
@@ -47,8 +48,7 @@ def find(profiles: Profiles, targets: Sequences, effort: engine.Effort) -> pl.Da
         low=pl.when(pl.col("offset") > 0).then(pl.col("offset") + margin).otherwise(0),
         high=pl.col("end") - margin * (pl.col("end") < pl.col("end").max().over("owner")),
     )
-    # The filters lose most near their threshold, so it is set looser than ours.
-    looser = effort._replace(max_evalue=max(effort.max_evalue, FILTER_EVALUE))
+    looser = effort._replace(max_evalue=max(effort.max_evalue, FILTER_EVALUE), bias_slack=BIAS_SLACK)
     hits = engine.find(rows, targets, int(targets.lengths.sum()), looser).with_columns(
         bit_score=CHANCE_POWER * pl.col("bit_score"), evalue=CHANCE_FACTOR * pl.col("evalue") ** CHANCE_POWER
     )
