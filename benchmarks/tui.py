@@ -97,13 +97,14 @@ async def page_seconds(path: Path) -> dict[str, tuple[float, float]]:
 
 
 def main(paths: list[Path]) -> None:
+    # The databases take turns, so that other work on the machine slows them alike.
+    all_starts = [[(import_seconds(), first_screen_seconds(path)) for path in paths] for _ in range(N_RUNS)]
+    all_runs = [[asyncio.run(page_seconds(path)) for path in paths] for _ in range(N_RUNS)]
     cells: dict[str, list[str]] = defaultdict(list)
-    for path in paths:
-        starts = [(import_seconds(), first_screen_seconds(path)) for _ in range(N_RUNS)]
+    for starts, runs in zip(zip(*all_starts, strict=True), zip(*all_runs, strict=True), strict=True):
         imports, first = map(median, zip(*starts, strict=True))
         cells["import textual.app, duckdb"].append(f"{1000 * imports:.0f}")
         cells["first screen"].append(f"{1000 * first:.0f} ({first / imports:.2f} x)")
-        runs = [asyncio.run(page_seconds(path)) for _ in range(N_RUNS)]
         for name in runs[0]:
             seconds, stall = map(median, zip(*(run[name] for run in runs), strict=True))
             cells[name].append(f"{1000 * seconds:.0f} (stall {1000 * stall:.0f})")

@@ -66,8 +66,9 @@ class Track:
         """Solid boxes. The line at each left edge keeps the units of a repeat apart."""
         for span in spans:
             if cells := self._cells_of(span):
-                label = _family_label(span["family"], len(cells) - 1)
-                self.write(cells.start, "▏" + label.center(len(cells) - 1), family_style(span["family"]) + emphasis)
+                room = len(cells) - 1 - (cells.stop == self.window.width)  # An arrow there would cut the id short.
+                label = _family_label(span["family"], room).center(room)
+                self.write(cells.start, "▏" + label.ljust(len(cells) - 1), family_style(span["family"]) + emphasis)
         return self
 
     def brackets(self, spans: Iterable[Row]) -> "Track":
@@ -99,11 +100,11 @@ class Track:
         return self.window.cells(span["seq_start"], span["seq_end"])
 
 
-def lanes(spans: Iterable[Row], tolerance: float = 0) -> list[list[Row]]:
-    """The spans dealt into as few lines as keep them from overlapping by more than `tolerance` residues."""
+def lanes(spans: Iterable[Row]) -> list[list[Row]]:
+    """The spans dealt into as few lines as keep them from overlapping."""
     dealt: list[list[Row]] = []
     for span in sorted(spans, key=lambda span: span["seq_start"]):
-        free = next((lane for lane in dealt if lane[-1]["seq_end"] - tolerance < span["seq_start"]), None)
+        free = next((lane for lane in dealt if lane[-1]["seq_end"] < span["seq_start"]), None)
         if free is None:
             dealt.append([span])
         else:

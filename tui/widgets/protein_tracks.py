@@ -1,5 +1,7 @@
 """Everything known about a protein, drawn along it."""
 
+from collections.abc import Callable
+
 from rich.text import Text
 
 from everestdb.database import Row
@@ -53,19 +55,20 @@ class ProteinTracks(Drawing):
         protein, window = self._protein, self.window(width)
         repeats = [span | {"name": f"unit {span['unit_length']}"} for span in protein["repeats"]]
         resolved = Track(window).backbone(protein["length"]).domains(protein["resolved"]).overflow(protein["length"])
+        letters = Text(protein["sequence"][int(window.start) - 1 :][: window.width])
+
+        def stacked(draw: Callable[[Track, list[Row]], Track], spans: list[Row]) -> list[Text]:
+            return [draw(Track(window), lane).text() for lane in lanes(spans)]
+
         tracks = {
             "": [self._ruler(window)],
             "Resolved": [resolved.text()],
-            "All domains": [Track(window).domains(lane).text() for lane in lanes(protein["domains"], window.scale)],
-            "Alternatives": [
-                Track(window).domains(lane).text() for lane in lanes(protein["alternatives"], window.scale)
-            ],
-            "Repeats": [Track(window).brackets(lane).text() for lane in lanes(repeats, window.scale)],
-            "Known": [Track(window).brackets(lane).text() for lane in lanes(protein["known"], window.scale)],
+            "All domains": stacked(Track.domains, protein["domains"]),
+            "Repeats": stacked(Track.brackets, repeats),
+            "Known": stacked(Track.brackets, protein["known"]),
             "Domain ends": curve(window.peaks(self._curve), 2, "magenta") if any(self._curve) else [],
-            "Sequence": [Text(protein["sequence"][int(window.start) - 1 :][: window.width])]
-            if window.scale == 1
-            else [],
+            "Sequence": [letters] if window.scale == 1 else [],
+            "Alternatives": stacked(Track.domains, protein["alternatives"]),  # Last, as they can fill the screen.
         }
         return [
             Text.assemble(fit(muted("" if n else title), _TITLE_WIDTH), line)
