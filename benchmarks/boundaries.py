@@ -72,13 +72,14 @@ def psiblast_seconds(data: Path, work: Path, queries: pl.DataFrame) -> float:
         fasta = write_fasta(read_proteins(data / f"{name}.fasta.gz").proteins, work / f"{name}.fasta")
         run("makeblastdb", "-dbtype", "prot", "-in", fasta, "-out", work / name)
     seconds, profile = 0.0, work / "profile"
+    quiet = ("-outfmt", "6", "-logfile", work / "psiblast.log")
     for query in queries.iter_slices(1):
         fasta = write_fasta(query, work / "one.fasta")
         profile.unlink(missing_ok=True)
         first = ("-query", fasta, "-db", work / HOMOLOGUES, "-num_iterations", "3", "-out_pssm", profile)
-        seconds += run("psiblast", *first, "-outfmt", "6")[1]
+        seconds += run("psiblast", *first, *quiet)[1]
         start = ("-in_pssm", profile) if profile.exists() else ("-query", fasta)  # No hits leave no profile.
-        seconds += run("psiblast", *start, "-db", work / KNOWN, "-evalue", "10000", "-outfmt", "6")[1]
+        seconds += run("psiblast", *start, "-db", work / KNOWN, "-evalue", "10000", *quiet)[1]
     return seconds
 
 
@@ -102,7 +103,9 @@ def main() -> None:
         seconds = predict(data, work, proteins, homologues, option)
         scores = run(sys.executable, arguments.scorers / "boundaries.py", work / "calls.tsv", work / "truth.tsv")[0]
         figures.append({"test": test, "queries": len(proteins), **json.loads(scores), "cpu": seconds})
-        show(f"Calls: {test}", judged(pl.read_csv(work / "calls.tsv", separator="\t"), domains))
+        show(
+            f"Calls: {test}", judged(pl.read_csv(work / "calls.tsv", separator="\t", infer_schema_length=None), domains)
+        )
     show("Scores", pl.DataFrame(figures), precision=3)
     if arguments.psiblast:
         queries = sampled(data, KNOWN, arguments.psiblast)[0]

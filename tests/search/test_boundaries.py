@@ -1,0 +1,136 @@
+import io
+from xml.etree import ElementTree
+
+import polars as pl
+import pytest
+
+import everestdb
+from everestdb.formats.proteins import read_proteins
+from everestdb.search import fiefdom
+
+
+@pytest.fixture
+def domains(evolution):
+    return {name: evolution.protein(length) for name, length in {"A": 120, "B": 150, "C": 100}.items()}
+
+
+@pytest.fixture
+def known(domains, evolution, write_fasta, tmp_path):
+    """A protein of A and B, and one of C alone."""
+    proteins = {"ab": domains["A"] + domains["B"], "c": domains["C"]} | evolution.decoys(30)
+    table = tmp_path / "known.tsv"
+    table.write_text("protein\tstart\tend\tfamily\tclan\nab\t1\t120\tA\tX\nab\t121\t270\tB\tY\nc\t1\t100\tC\tX\n")
+    return {"known": write_fasta(tmp_path / "known.fasta", proteins), "known_domains": table}
+
+
+@pytest.fixture
+def predict(known, write_fasta, tmp_path):
+    return lambda queries, **options: everestdb.boundaries(
+        write_fasta(tmp_path / "queries.fasta", queries), **known, **options
+    )
+
+
+def verdicts(found):
+    return [position or call for position, call in found.calls["position", "call"].rows()]
+
+
+def test_the_three_calls(predict, domains, evolution):
+    queries = {
+        "two": evolution.relative(domains["A"], 0.6) + evolution.relative(domains["B"], 0.6),
+        "one": evolution.relative(domains["B"], 0.6),
+        "none": evolution.protein(300),
+    }
+    found = predict(queries)
+    assert verdicts(found) == [120, "one domain", "no evidence"]
+    assert found.calls["confidence"][:2].min() > 0.8 and found.calls["confidence"][2] is None
+    assert found.constructs["protein"].unique(maintain_order=True).to_list() == ["two", "one"]
+
+
+def test_a_boundary_follows_the_alignment_through_a_gap(predict, domains):
+    assert verdicts(predict({"query": domains["A"][:50] + domains["A"][65:] + domains["B"]})) == [105]
+
+
+def test_the_end_of_a_known_protein_marks_a_boundary(predict, domains, evolution):
+    queries = {"long": evolution.protein(130) + domains["C"], "tagged": evolution.protein(25) + domains["C"]}
+    assert verdicts(predict(queries)) == [130, "one domain"]
+    assert verdicts(predict(queries, termini=False)) == ["no evidence", "one domain"]
+
+
+def test_max_identity_leaves_out_close_proteins(predict, domains, evolution):
+    whole = domains["A"] + domains["B"]
+    queries = {"same": whole, "close": evolution.relative(whole, 0.9), "far": evolution.relative(whole, 0.45)}
+    assert verdicts(predict(queries)) == [120, 120, 120]
+    assert verdicts(predict(queries, max_identity=1)) == ["no evidence", 120, 120]
+    assert verdicts(predict(queries, max_identity=0.7)) == ["no evidence", "no evidence", 120]
+
+
+def test_relatives_can_be_left_out(predict, domains):
+    query = {"c": domains["A"] + domains["B"]}  # Its namesake shares a clan with `ab`, but no family.
+    assert verdicts(predict(query, leave_out="family")) == [120]
+    assert verdicts(predict(query, leave_out="clan")) == ["no evidence"]
+    with pytest.raises(everestdb.InputError, match="not among the known"):
+        predict({"stranger": domains["A"]}, leave_out="family")
+
+
+def test_homologues_bridge_to_a_remote_known_protein(predict, domains, evolution, write_fasta, tmp_path):
+    chain = [domains["A"] + domains["B"]]
+    for _ in range(4):
+        chain.append(evolution.relative(chain[-1], 0.5))
+    homologues = write_fasta(tmp_path / "homologues.fasta", {f"step{k}": chain[k] for k in (1, 2, 3)})
+    assert verdicts(predict({"query": chain[4]})) == ["no evidence"]
+    assert verdicts(predict({"query": chain[4]}, homologues=homologues)) == [120]
+
+
+def test_the_curve_is_a_weighted_mean():
+    columns = {"first": [0, 0], "last": [100, 200], "weight": [30.0, 10.0], "cut_after": [100, None]}
+    fragments = pl.DataFrame(columns).with_columns(cut_before=pl.lit(None, pl.Int64))
+    curve = fiefdom.fuzzy_mean(fragments, 200)
+    assert curve.likelihood[110] == pytest.approx(0.75 * 30 / (40 + fiefdom.DOUBT))
+    assert curve.likelihood[50] == 0 and list(curve.evidence[[50, 150]]) == [40, 10]
+    assert [call.position for call in fiefdom.calls(curve, fragments, 0.5)] == [100]
+    assert [call.call for call in fiefdom.calls(curve, fragments, 0.8)] == ["one domain"]
+
+
+def test_the_command_writes_its_evidence(known, domains, write_fasta, everestdb_cli, tmp_path):
+    name, residues = "=<b>&", domains["A"] + domains["B"]
+    query = write_fasta(tmp_path / "query.fasta", {name: residues})
+    files = {"fragments": "f.tsv", "curves": "c.tsv", "plot": "p.svg", "constructs": "c.fasta"}
+    options = [f"--{option}={tmp_path / file}" for option, file in files.items()]
+    reference = ["--known", known["known"], "--known-domains", known["known_domains"]]
+    result = everestdb_cli("boundaries", query, *reference, *options)
+    assert pl.read_csv(io.StringIO(result.stdout), separator="\t")["protein", "position"].rows() == [(f"'{name}", 120)]
+
+    fragments = pl.read_csv(tmp_path / "f.tsv", separator="\t")
+    assert fragments["family", "boundary_before", "boundary_after"].rows() == [("A", None, 120), ("B", 120, None)]
+    curve = pl.read_csv(tmp_path / "c.tsv", separator="\t")
+    assert "".join(curve["residue"]) == residues and curve["position"][curve["likelihood"].arg_max()] == 120
+    assert f"{name}: 2 domains" in "".join(ElementTree.parse(tmp_path / "p.svg").getroot().itertext())
+    constructs = dict(read_proteins(tmp_path / "c.fasta").proteins["protein", "residues"].rows())
+    assert list(constructs)[:3] == [f"{name}/1-120", f"{name}/1-125", f"{name}/6-115"]
+    assert constructs[f"{name}/121-270"] == domains["B"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [([], "none were given"), (["--known", "a.fasta"], "go together"), (["--plot", "a.png"], "must end in .svg")],
+)
+def test_bad_options_are_explained(everestdb_cli, known, options, message):
+    result = everestdb_cli("boundaries", known["known"], *options)
+    assert result.exit_code and message in result.stderr
+
+
+def test_identity_is_a_share(predict, domains):
+    with pytest.raises(everestdb.InputError, match="between 0 and 1"):
+        predict({"query": domains["A"]}, max_identity=40)
+
+
+def test_a_build_s_domains_combine_with_known_ones(small_db, known, domains, write_fasta, tmp_path):
+    database = everestdb.open(small_db)
+    [domain] = database.sql(
+        "SELECT sequence[seq_start:seq_end] FROM resolved_domains AS d JOIN proteins USING (protein) "
+        "ORDER BY bit_score DESC, protein LIMIT 1"
+    ).to_series()
+    query = write_fasta(tmp_path / "query.fasta", {"fusion": domain + domains["A"] + domains["B"]})
+    [alone] = verdicts(database.boundaries(query))
+    first, second = verdicts(database.boundaries(query, **known))
+    assert abs(alone - len(domain)) <= 20 and abs(first - len(domain)) <= 20 and second == len(domain) + 120
