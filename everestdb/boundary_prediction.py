@@ -14,6 +14,7 @@ from everestdb.errors import InputError
 from everestdb.executors import open_executor
 from everestdb.exports.constructs import write_constructs
 from everestdb.exports.curve_plot import write_curves
+from everestdb.exports.hits import three_figures
 from everestdb.exports.tsv import write_tsv
 from everestdb.exports.without_database import output_beside
 from everestdb.formats.known_domains import DEFAULT_ANALYSIS
@@ -113,7 +114,7 @@ class Boundaries:
             known_end="high",
             family="family",
             identity=pl.col("identity").round(3),
-            evalue="evalue",
+            evalue=three_figures("evalue"),
             weight=pl.col("weight").round(2),
         )
 

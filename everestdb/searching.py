@@ -9,7 +9,7 @@ import polars as pl
 from everestdb.errors import InputError
 from everestdb.executors import open_executor
 from everestdb.exports.files import refuse_to_overwrite
-from everestdb.exports.hits import WRITERS, Alignment
+from everestdb.exports.hits import WRITERS, Alignment, three_figures
 from everestdb.exports.tsv import write_tsv
 from everestdb.exports.without_database import output_beside
 from everestdb.kernels.alphabet import Sequences
@@ -74,9 +74,9 @@ class Search:
             query_start=pl.col("first_column") + pl.col("query_offset") + 1,
             query_end=pl.col("last_column") + pl.col("query_offset"),
             bit_score=pl.col("bit_score").cast(pl.Float64).round(1),
-            evalue=_three_figures("evalue"),
+            evalue=three_figures("evalue"),
             round="round",
-            first_evalue=_three_figures("joined_evalue"),
+            first_evalue=three_figures("joined_evalue"),
             first_start=pl.col("joined_start") + 1,
             first_end="joined_stop",
             unguarded_start=pl.col("raw_start") + 1,
@@ -152,8 +152,3 @@ def _stretches(queries: pl.DataFrame, region: tuple[int, int] | None) -> pl.Data
 def _hits(task: range, queries: Sequences, targets: Targets, plan: Plan) -> pl.DataFrame:
     hits = iterate(queries.take(np.array(task)), targets, plan).hits
     return hits.with_columns(pl.col("profile") + int(task.start))
-
-
-def _three_figures(column: str) -> pl.Expr:
-    """By way of text, since rounding by arithmetic leaves long tails on very small numbers."""
-    return pl.col(column).map_elements(lambda value: float(f"{value:.2e}"), pl.Float64)

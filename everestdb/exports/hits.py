@@ -4,6 +4,8 @@ import io
 import re
 from typing import IO, NamedTuple
 
+import polars as pl
+
 from everestdb.alignment import aligned, match_columns
 from everestdb.database import Row
 from everestdb.exports.stockholm import _write_family
@@ -18,6 +20,11 @@ class Alignment(NamedTuple):
 
     def a3m_rows(self) -> list[str]:
         return [aligned(row["residues"], row["cigar"]) for row in (self.query, *self.hits)]
+
+
+def three_figures(column: str) -> pl.Expr:
+    """By way of text, since rounding by arithmetic leaves long tails on very small numbers."""
+    return pl.col(column).map_elements(lambda value: float(f"{value:.2e}"), pl.Float64)
 
 
 def write_blast(alignment: Alignment, handle: IO[str]) -> None:

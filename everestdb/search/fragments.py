@@ -123,7 +123,7 @@ def _projected(
     paths, origins = Paths.of(hits, known.starts), known.starts[hits["sequence_id"].to_numpy()]
     identical, columns = np.zeros(len(hits), np.int64), np.zeros(places.shape, np.int32)
     edges = np.searchsorted(hits["profile"].to_numpy(), np.arange(len(queries.starts) + 1))
-    for query in np.flatnonzero(np.diff(edges)):
+    for query in np.flatnonzero(np.diff(edges)).tolist():
         first, last, codes = edges[query], edges[query + 1], queries.codes(query)
         cells, _, positions = lay_out(paths, np.arange(first, last), known.residues, len(codes))
         identical[first:last] = (cells == codes).sum(axis=1)

@@ -7,6 +7,7 @@ import polars as pl
 
 from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.complexity import masked
+from everestdb.kernels.composition import composition_bits
 from everestdb.kernels.profiles import Profiles
 from everestdb.search import engine
 
@@ -15,6 +16,9 @@ from everestdb.search import engine
 CHANCE_FACTOR, CHANCE_POWER = 10.0, 0.85
 FILTER_EVALUE = 0.02  # The filters lose most near their threshold, so theirs is never stricter than this.
 BIAS_SLACK = 5.0  # The reverse of a true homologue often scores a little above chance too.
+# Composition is taken over a hit and this many residues on either side. Homology itself makes it alike, so a hit pays
+# only for what exceeds the slack, and then half.
+COMPOSITION_REACH, COMPOSITION_SLACK = 100, 16
 THOROUGH = engine.Effort(shapes=6, words_per_column=4.0, chance_windows=2000.0)
 
 
@@ -49,13 +53,26 @@ def find(profiles: Profiles, targets: Sequences, effort: engine.Effort) -> pl.Da
         high=pl.col("end") - margin * (pl.col("end") < pl.col("end").max().over("owner")),
     )
     looser = effort._replace(max_evalue=max(effort.max_evalue, FILTER_EVALUE), bias_slack=BIAS_SLACK)
-    hits = engine.find(rows, targets, int(targets.lengths.sum()), looser).with_columns(
-        bit_score=CHANCE_POWER * pl.col("bit_score"), evalue=CHANCE_FACTOR * pl.col("evalue") ** CHANCE_POWER
-    )
+    hits = _rescored(engine.find(rows, targets, int(targets.lengths.sum()), looser), rows, targets)
     return (
         hits.join(pieces.cast(pl.Int32), on="profile", maintain_order="left")
         .with_columns(pl.col("first_column", "last_column") + pl.col("offset"), profile="owner")
         .filter(((pl.col("first_column") + pl.col("last_column")) // 2).is_between("low", "high", closed="left"))
         .filter(pl.col("evalue") <= effort.max_evalue)
         .select(hits.columns)
+    )
+
+
+def _rescored(hits: pl.DataFrame, profiles: Profiles, targets: Sequences) -> pl.DataFrame:
+    """Scores less what composition explains, as between any two membrane proteins, and on the scale of our filters."""
+    around = hits.with_columns(
+        start=(pl.col("start") - COMPOSITION_REACH).clip(0),
+        stop=pl.min_horizontal(pl.col("stop") + COMPOSITION_REACH, targets.lengths[hits["sequence_id"].to_numpy()]),
+    )
+    rows = hits["first_column", "last_column"].to_numpy() + profiles.offsets[hits["profile"].to_numpy(), None]
+    boxes = np.ascontiguousarray(np.column_stack([rows, *targets.spans(around)]))
+    cost = np.maximum(0, composition_bits(profiles.rows, targets.residues, boxes) - COMPOSITION_SLACK) / 2
+    return hits.with_columns(
+        bit_score=CHANCE_POWER * (pl.col("bit_score") - cost),
+        evalue=CHANCE_FACTOR * (pl.col("evalue") * 2 ** cost.clip(max=1000)) ** CHANCE_POWER,
     )
