@@ -51,7 +51,7 @@ def _axes(length: int, threshold: float) -> list[Element]:
 def _curve(curve: pl.DataFrame, calls: pl.DataFrame, scale: float) -> list[Element]:
     points = " ".join(f"{x * scale:.1f},{_HEIGHT * (1 - y):.1f}" for x, y in curve["position", "likelihood"].rows())
     found = calls.drop_nulls("position")
-    verdict = f"{len(found) + 1} domains" if len(found) else calls["call"][0]
+    verdict = f"cut after {', '.join(map(str, found['position']))}" if len(found) else calls["call"][0]
     shapes = [
         element("text", element("tspan", curve["protein"][0], font_weight="bold"), f": {verdict}", y=-24),
         element("polygon", points=f"0,{_HEIGHT} {points} {_WIDTH},{_HEIGHT}", fill=_CURVE, fill_opacity=0.25),

@@ -104,7 +104,7 @@ def test_the_command_writes_its_evidence(known, domains, write_fasta, everestdb_
     assert fragments["family", "boundary_before", "boundary_after"].rows() == [("A", None, 120), ("B", 120, None)]
     curve = pl.read_csv(tmp_path / "c.tsv", separator="\t")
     assert "".join(curve["residue"]) == residues and curve["position"][curve["likelihood"].arg_max()] == 120
-    assert f"{name}: 2 domains" in "".join(ElementTree.parse(tmp_path / "p.svg").getroot().itertext())
+    assert f"{name}: cut after 120" in "".join(ElementTree.parse(tmp_path / "p.svg").getroot().itertext())
     constructs = dict(read_proteins(tmp_path / "c.fasta").proteins["protein", "residues"].rows())
     assert list(constructs)[:3] == [f"{name}/1-120", f"{name}/1-125", f"{name}/6-115"]
     assert constructs[f"{name}/121-270"] == domains["B"]
