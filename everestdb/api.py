@@ -194,6 +194,15 @@ class FamilyDatabase:
 
         pipeline.add(self.path, paths, **options)
 
+    def scan(
+        self, paths: Paths, *, resolved: bool = False, compete: bool = True, threads: int | None = None
+    ) -> pl.DataFrame:
+        """This database's families on other proteins, with the columns of `domains` or of `resolved_domains`."""
+        from everestdb import protein_sets, scanning
+
+        given = protein_sets.from_files(paths)
+        return scanning.scan(self._database, given, resolved=resolved, compete=compete, threads=threads)
+
     def search(self, queries: Paths, **options: Any) -> "Search":
         """As `everestdb.search`, with this database as the target."""
         from everestdb import protein_sets, searching

@@ -90,7 +90,7 @@ class Boundaries:
         self._inputs, self._found, self._threshold = inputs, found, threshold
         by_query = found.partition_by("profile", as_dict=True)
         self._proteins = []
-        for index, (name, residues) in enumerate(inputs.queries.proteins.iter_rows()):
+        for index, (name, residues) in enumerate(inputs.queries.proteins["protein", "residues"].iter_rows()):
             own = by_query.get((index,), found.clear())
             curve = fiefdom.fuzzy_mean(own, len(residues))
             self._proteins.append(_Protein(name, residues, own, curve, fiefdom.calls(curve, own, threshold)))

@@ -18,7 +18,7 @@ _DOMAINS = pl.Schema(
 
 
 class ProteinSet(NamedTuple):
-    proteins: pl.DataFrame  # protein, residues
+    proteins: pl.DataFrame  # protein, source, residues
     domains: pl.DataFrame  # sequence_id (a row of `proteins`), start and stop as the kernels count, family, clan
     files: list[str]  # What was read, and so must not be overwritten.
     warnings: list[str]
@@ -32,7 +32,7 @@ def from_files(paths: Paths, table: str | Path | None = None, analysis: str = DE
         name=pl.when(pl.col("protein").is_duplicated()).then(qualified).otherwise("protein")
     )
     found = ProteinSet(
-        proteins.select(pl.col("name").alias("protein"), "residues"),
+        proteins.select(pl.col("name").alias("protein"), "source", "residues"),
         _DOMAINS.to_frame(),
         files["path"].to_list(),
         [
@@ -58,7 +58,7 @@ def from_files(paths: Paths, table: str | Path | None = None, analysis: str = DE
 def from_database(database: Database) -> ProteinSet:
     """Its proteins, with the domains of their architectures."""
     with database.connection():
-        proteins = database.frame("residues").select(pl.col("qualified").alias("protein"), "residues")
+        proteins = database.frame("residues").select(pl.col("qualified").alias("protein"), "source", "residues")
         files = [str(database.path), *(file["path"] for file in database.rows("input_files"))]
         return ProteinSet(proteins, _numbered(database.frame("resolved_spans"), proteins), files, [])
 

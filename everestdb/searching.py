@@ -143,7 +143,7 @@ def _stretches(queries: pl.DataFrame, region: tuple[int, int] | None) -> pl.Data
     start, end = region
     if not 1 <= start <= end:
         raise InputError(f"{start}-{end} is not a region.", hint="Count from 1, and put the start first.")
-    for name, residues in queries.iter_rows():
+    for name, residues in queries["protein", "residues"].iter_rows():
         if len(residues) < end:
             raise InputError(f"The region ends at {end}, but {name!r} has {len(residues)} residues.")
     return queries.with_columns(pl.col("residues").str.slice(start - 1, end - start + 1), seq_start=start, seq_end=end)
