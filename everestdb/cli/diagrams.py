@@ -21,18 +21,6 @@ def print_tracks(tracks: list[Track], highlight: str | None = None) -> None:
         click.echo(f"{caption:<{caption_width}}  {_line(length, spans, scale, highlight)} {length}")
 
 
-def lanes(spans: list[Row]) -> list[list[Row]]:
-    """Share spans, sorted by start, among as few tracks as keep them from overlapping."""
-    packed: list[list[Row]] = []
-    for span in spans:
-        lane = next((lane for lane in packed if lane[-1]["seq_end"] < span["seq_start"]), None)
-        if lane is None:
-            packed.append([span])
-        else:
-            lane.append(span)
-    return packed
-
-
 def _line(length: int, spans: list[Row], scale: float, highlight: str | None) -> str:
     cells: list[Row | None] = [None] * max(1, round(length * scale))
     # The highlighted family goes last, so that it shows even where it is narrower than a character.

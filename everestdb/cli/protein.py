@@ -2,9 +2,10 @@
 
 import click
 
-from everestdb.cli.diagrams import lanes, print_tracks
+from everestdb.cli.diagrams import print_tracks
 from everestdb.cli.pages import database_argument, heading, print_facts, print_table, printable
 from everestdb.database import Database, Row
+from everestdb.lanes import lanes
 
 LINE_LENGTH = 60
 

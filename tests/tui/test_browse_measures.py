@@ -4,7 +4,8 @@ import pytest
 
 from everestdb import browsing
 from everestdb.database import Database
-from everestdb.tui.drawing.tracks import Track, Window, lanes
+from everestdb.lanes import lanes
+from everestdb.tui.drawing.tracks import Track, Window
 from everestdb.tui.links import Link, links_in
 from everestdb.tui.views.alignment import _before_insertions
 

@@ -100,18 +100,6 @@ class Track:
         return self.window.cells(span["seq_start"], span["seq_end"])
 
 
-def lanes(spans: Iterable[Row]) -> list[list[Row]]:
-    """The spans dealt into as few lines as keep them from overlapping."""
-    dealt: list[list[Row]] = []
-    for span in sorted(spans, key=lambda span: span["seq_start"]):
-        free = next((lane for lane in dealt if lane[-1]["seq_end"] < span["seq_start"]), None)
-        if free is None:
-            dealt.append([span])
-        else:
-            free.append(span)
-    return dealt
-
-
 def round_number(at_least: float) -> int:
     """The first of 1, 2, 5, 10, 20, 50 and so on that is large enough."""
     power = 10 ** math.floor(math.log10(max(1, at_least)))
