@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from pyhmmer import easel, plan7
@@ -11,7 +12,7 @@ from everestdb.kernels.alphabet import codes_of
 
 _ALPHABET = easel.Alphabet.amino()
 # A quarter of hmmbuild's random sequences, which leaves E-values uncertain by a factor of about 1.3.
-_CALIBRATION = {"EmN": 50, "EvN": 50, "EfN": 50}
+_CALIBRATION: dict[str, Any] = {"EmN": 50, "EvN": 50, "EfN": 50}
 _INSERTED = bytes(range(ord("a"), ord("z") + 1))
 
 
@@ -19,11 +20,15 @@ def build_hmm(a3m_rows: Sequence[str]) -> plan7.HMM:
     """A calibrated model with a match state for each capital or dash of a row."""
     text = "".join(f">{number}\n{row}\n" for number, row in enumerate(a3m_rows))
     # HMMER's A2M reader drops O, which in that format is not a residue.
-    with easel.MSAFile(io.BytesIO(text.replace("O", "K").replace("o", "k").encode()), "a2m", digital=True, alphabet=_ALPHABET) as file:
+    with easel.MSAFile(
+        io.BytesIO(text.replace("O", "K").replace("o", "k").encode()), "a2m", digital=True, alphabet=_ALPHABET
+    ) as file:
         alignment = file.read()
     assert isinstance(alignment, easel.DigitalMSA)
     alignment.name = "model"
-    builder = plan7.Builder(_ALPHABET, architecture="hand", effective_number=_effective_number(a3m_rows), **_CALIBRATION)
+    builder = plan7.Builder(
+        _ALPHABET, architecture="hand", effective_number=_effective_number(a3m_rows), **_CALIBRATION
+    )
     hmm, _, _ = builder.build_msa(alignment, plan7.Background(_ALPHABET))
     hmm.creation_time = hmm.command_line = None
     return hmm
@@ -41,7 +46,9 @@ def _effective_number(a3m_rows: Sequence[str]) -> float:
 
 def bit_scores(hmm: plan7.HMM, stretches: Sequence[str]) -> list[float]:
     """The best domain score that hmmsearch gives each stretch that it reports."""
-    targets = [easel.TextSequence(name=str(k), sequence=residues).digitize(_ALPHABET) for k, residues in enumerate(stretches)]
+    targets = [
+        easel.TextSequence(name=str(k), sequence=residues).digitize(_ALPHABET) for k, residues in enumerate(stretches)
+    ]
     hits = plan7.Pipeline(_ALPHABET).search_hmm(hmm, easel.DigitalSequenceBlock(_ALPHABET, targets))
     return [hit.best_domain.score for hit in hits]
 

@@ -10,7 +10,6 @@ from everestdb.kernels import simd
 from everestdb.kernels.blocks import aligned_bytes, grown
 from everestdb.kernels.compiler import kernel
 from everestdb.kernels.profiles import DELETE_OPEN, GAP_EXTEND, INSERT_OPEN, ROW
-from everestdb.kernels.tune import T
 
 LANES = 32
 ZERO = -32768  # Stands for a score of nothing, so that saturation restarts an alignment for free.
@@ -20,7 +19,8 @@ _RAMP = (np.arange(LANES) * GAP_EXTEND).astype(np.int16)
 FIRST_COLUMN, LAST_COLUMN, START, STOP = range(4)
 BOX, SCORE, REVERSED, N_RUNS = range(4, 8)
 
-CLEAR_BITS, CLEAR_PER_COLUMN = 4 * T("CLEAR", 50), 2
+# Above this score, and so much a column, no bias could explain an alignment.
+CLEAR_SCORE, CLEAR_PER_COLUMN = 200, 2
 
 
 @kernel
@@ -147,7 +147,7 @@ def align(
                 limit = head if several else 0
     for hit in found[: n_found * check_reversed]:
         columns, length = hit[LAST_COLUMN] - hit[FIRST_COLUMN], hit[STOP] - hit[START]
-        if hit[SCORE] < CLEAR_BITS + CLEAR_PER_COLUMN * columns:
+        if hit[SCORE] < CLEAR_SCORE + CLEAR_PER_COLUMN * columns:
             for i in range(length):
                 backwards[i] = residues[hit[STOP] - 1 - i]
             fill(table, hit[FIRST_COLUMN], _whole_vectors(columns), backwards[:length], cells, tops)

@@ -34,7 +34,7 @@ class Sequences(NamedTuple):
     starts: np.ndarray
     lengths: np.ndarray
 
-    def codes(self, sequence: int) -> np.ndarray:
+    def codes(self, sequence: int | np.integer) -> np.ndarray:
         return self.residues[self.starts[sequence] : self.starts[sequence] + self.lengths[sequence]]
 
     def spans(self, stretches: pl.DataFrame) -> tuple[np.ndarray, np.ndarray]:

@@ -7,9 +7,8 @@ from everestdb.kernels.alphabet import END
 from everestdb.kernels.blocks import LANES, SQUARE, aligned_bytes, transpose
 from everestdb.kernels.compiler import kernel
 from everestdb.kernels.profiles import DELETE_OPEN, GAP_EXTEND, INSERT_OPEN, ROW
-from everestdb.kernels.tune import T
 
-REACH = T("BAND", 24)
+REACH = 24
 WIDTH = 2 * REACH
 
 

@@ -15,7 +15,13 @@ MAX_RESIDUES = 4 * MAX_COLUMNS
 
 @kernel
 def promising_boxes(
-    rows: np.ndarray, keys: np.ndarray, residues: np.ndarray, starts: np.ndarray, lengths: np.ndarray, bar: int, depth: int
+    rows: np.ndarray,
+    keys: np.ndarray,
+    residues: np.ndarray,
+    starts: np.ndarray,
+    lengths: np.ndarray,
+    bar: int,
+    depth: int,
 ) -> np.ndarray:
     """Boxes around the sorted, packed diagonals whose band reaches `bar`: the best `depth` over any column, or all."""
     sequences, offsets = np.empty(len(keys), np.int64), np.empty(len(keys), np.int64)

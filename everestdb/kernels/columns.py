@@ -28,7 +28,13 @@ def self_matches(rows: np.ndarray, result: np.ndarray) -> None:
 
 @kernel
 def describe_columns(
-    rows: np.ndarray, paths: Paths, strengths: np.ndarray, firsts: np.ndarray, lasts: np.ndarray, residues: np.ndarray, tracks: np.ndarray
+    rows: np.ndarray,
+    paths: Paths,
+    strengths: np.ndarray,
+    firsts: np.ndarray,
+    lasts: np.ndarray,
+    residues: np.ndarray,
+    tracks: np.ndarray,
 ) -> tuple[np.ndarray, int, float]:
     """(bins by CHANNELS and then the tracks' channels, sure hits, their diversity), from a sample of the sure hits."""
     sure = np.nonzero(strengths >= min(MIN_STRENGTH, strengths.max()))[0]
@@ -83,8 +89,14 @@ def end_windows(bins: np.ndarray, mirror: np.ndarray, result: np.ndarray) -> Non
             running[cell + 1, channel] = running[cell, channel] + bins[cell, channel]
     for place in range(len(result)):
         for window in range(N_WINDOWS):
-            low, high = running[FLANK_BINS + place + WINDOW_EDGES[window]], running[FLANK_BINS + place + WINDOW_EDGES[window + 1]]
-            forward, turned = result[place, 0, window * n_channels :], result[place, 1, (N_WINDOWS - 1 - window) * n_channels :]
+            low, high = (
+                running[FLANK_BINS + place + WINDOW_EDGES[window]],
+                running[FLANK_BINS + place + WINDOW_EDGES[window + 1]],
+            )
+            forward, turned = (
+                result[place, 0, window * n_channels :],
+                result[place, 1, (N_WINDOWS - 1 - window) * n_channels :],
+            )
             for channel in range(n_channels):
                 forward[channel] = high[channel] - low[channel]
             for channel in range(n_channels):

@@ -5,11 +5,10 @@ import polars as pl
 
 from everestdb.kernels.alphabet import END, UNKNOWN, Sequences, encode
 from everestdb.kernels.compiler import kernel
-from everestdb.kernels.tune import T
 
 WINDOW = 16
 # Pairs of equal residues in a window: 7 of the 120 is usual.
-MAX_EQUAL_PAIRS = T("LC", 30)
+MAX_EQUAL_PAIRS = 30
 
 
 def masked(residues: pl.Series) -> Sequences:

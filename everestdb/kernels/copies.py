@@ -44,7 +44,7 @@ def _covered(codes: np.ndarray, other: np.ndarray, stamps: np.ndarray, stamp: in
 def representatives(residues: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """For each sequence, a slightly longer near-copy that stands for it, or itself."""
     chosen = np.arange(len(starts))
-    latest = {np.int64(-1): np.int64(0)}  # The last representative with each sketch word.
+    latest = {-1: 0}  # The last representative with each sketch word.
     stamps, stamp = np.zeros((END + 1) << CHECK_BITS - 5, np.int32), 0
     for sequence in np.argsort(-lengths, kind="mergesort"):
         codes = residues[starts[sequence] : starts[sequence] + lengths[sequence]]

@@ -7,15 +7,25 @@ from everestdb.kernels.band import REACH, WIDTH, band_scores
 from everestdb.kernels.compiler import kernel
 from everestdb.kernels.paths import Paths, lay_out
 from everestdb.kernels.tracks import BIN
-from everestdb.kernels.tune import T
 
 MIN_COLUMNS = 20
-PEAK_REACH, MIN_PEAK = T("PEAK", 4), T("MINPEAK", 0.04)
-RANGE_FIELDS = ("first", "last", "prior", "start_chance", "stop_chance", "inner_start", "inner_stop", "inner_cut", "inner_sum")
+PEAK_REACH, MIN_PEAK = 4, 0.04  # A possible end has the highest chance within this many bins.
+RANGES_OVER_COLUMN, MAX_DROP = 2.5, 5.0  # The drop is in log prior, from the best range.
+RANGE_FIELDS = (
+    "first",
+    "last",
+    "prior",
+    "start_chance",
+    "stop_chance",
+    "inner_start",
+    "inner_stop",
+    "inner_cut",
+    "inner_sum",
+)
 
 # A part of a hit is judged by its own score, but the rest of the hit vouches for it up to this many bits.
-MAX_VOUCHED = T("VOUCH", 18.0)
-MIN_COVER = T("COVER", 0.3)
+MAX_VOUCHED = 18.0
+MIN_COVER = 0.3
 MEMBER_FIELDS = ("range", "hit", "start", "stop", "strength", "bits", "cover", "runs_on_before", "runs_on_after")
 
 
@@ -64,9 +74,6 @@ def likely_ranges(starting: np.ndarray, stopping: np.ndarray, n_columns: int) ->
     return ranges[kept]
 
 
-RANGES_OVER_COLUMN, MAX_DROP = T("NRANGES", 2.5), T("DROP", 5.0)
-
-
 @kernel
 def self_similarity(rows: np.ndarray, ranges: np.ndarray) -> np.ndarray:
     """Each range's best score against its own consensus, off the diagonal: high when it spans several repeats."""
@@ -81,7 +88,14 @@ def self_similarity(rows: np.ndarray, ranges: np.ndarray) -> np.ndarray:
 
 @kernel
 def range_members(
-    rows: np.ndarray, ranges: np.ndarray, paths: Paths, bits: np.ndarray, strengths: np.ndarray, firsts: np.ndarray, lasts: np.ndarray, residues: np.ndarray
+    rows: np.ndarray,
+    ranges: np.ndarray,
+    paths: Paths,
+    bits: np.ndarray,
+    strengths: np.ndarray,
+    firsts: np.ndarray,
+    lasts: np.ndarray,
+    residues: np.ndarray,
 ) -> np.ndarray:
     """Rows of MEMBER_FIELDS. Hits come by position. A member spans its whole range, as far as its sequence and its
     neighbours allow, because local alignments of distant homologues stop short.
@@ -98,7 +112,11 @@ def range_members(
             if cells[0, tail] != profiles.DELETED:
                 score = rows[tail, cells[0, tail]]
             else:
-                score = -profiles.GAP_EXTEND if cells[0, tail - 1] == profiles.DELETED else -rows[tail - 1, profiles.DELETE_OPEN]
+                score = (
+                    -profiles.GAP_EXTEND
+                    if cells[0, tail - 1] == profiles.DELETED
+                    else -rows[tail - 1, profiles.DELETE_OPEN]
+                )
             if inserted[0, tail]:
                 score -= rows[tail, profiles.INSERT_OPEN] + (inserted[0, tail] - 1) * profiles.GAP_EXTEND
             running[tail + 1], tail = running[tail] + score, tail + 1
@@ -113,7 +131,11 @@ def range_members(
             strength = strengths[hit] - bits[hit] + own + vouched
             start, stop = max(firsts[hit], positions[0, first]), min(lasts[hit], positions[0, last - 1] + 1)
             aligned_start = positions[0, low]
-            if strength < 0 or positions[0, high - 1] - aligned_start < 8 or (cover < MIN_COVER and stop - start < 0.5 * (last - first)):
+            if (
+                strength < 0
+                or positions[0, high - 1] - aligned_start < 8
+                or (cover < MIN_COVER and stop - start < 0.5 * (last - first))
+            ):
                 continue
             slot = count
             if previous[index] >= 0 and start < members[previous[index], 3]:

@@ -5,15 +5,15 @@ import numpy as np
 from everestdb.kernels import align, profiles
 from everestdb.kernels.compiler import kernel
 from everestdb.kernels.paths import Paths, lay_out
-from everestdb.kernels.tune import T
 
-PASSES = T("PASSES", 3)
-MIN_SCORE = T("FITBAR", 12) * profiles.UNITS_PER_BIT
-MIN_OCCUPANCY = T("OCC", 0.35)
+MIN_SCORE = 12 * profiles.UNITS_PER_BIT
+MIN_OCCUPANCY = 0.35
 
 
 @kernel
-def align_within(rows: np.ndarray, residues: np.ndarray, starts: np.ndarray, stops: np.ndarray, bar: int) -> tuple[np.ndarray, Paths]:
+def align_within(
+    rows: np.ndarray, residues: np.ndarray, starts: np.ndarray, stops: np.ndarray, bar: int
+) -> tuple[np.ndarray, Paths]:
     """The best alignment inside each stretch, where it reaches the bar. Nothing outside a stretch can join it."""
     boxes = np.zeros((len(starts), 4), np.int64)
     for index in range(len(starts)):
@@ -26,7 +26,7 @@ def align_within(rows: np.ndarray, residues: np.ndarray, starts: np.ndarray, sto
     return hits, Paths(hits[:, align.START].copy(), hits[:, align.FIRST_COLUMN].copy(), offsets, runs)
 
 
-def fit(rows: np.ndarray, residues: np.ndarray, starts: np.ndarray, stops: np.ndarray, passes: int = PASSES) -> np.ndarray:
+def fit(rows: np.ndarray, residues: np.ndarray, starts: np.ndarray, stops: np.ndarray, passes: int) -> np.ndarray:
     """The profile that these stretches make of a first one. Columns that most of them skip are dropped."""
     for _ in range(passes):
         hits, paths = align_within(rows, residues, starts, stops, MIN_SCORE)

@@ -3,10 +3,9 @@
 import numpy as np
 
 from everestdb.kernels.compiler import kernel
-from everestdb.kernels.tune import T
 
 # Of intersection over union with the group's first segment; any two members then overlap by about a half or more.
-MIN_OVERLAP = T("GJ", 0.7)
+MIN_OVERLAP = 0.7
 
 
 @kernel

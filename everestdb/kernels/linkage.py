@@ -6,7 +6,9 @@ from everestdb.kernels.compiler import kernel
 
 
 @kernel
-def average_linkage(offsets: np.ndarray, neighbours: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def average_linkage(
+    offsets: np.ndarray, neighbours: np.ndarray, weights: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """(parent or -1, leaves, summed weight between its two children) of each node: the leaves, then the merges.
 
     Leaf k has edges offsets[k] to offsets[k + 1], and each edge is listed from both ends.

@@ -66,11 +66,19 @@ def keepers(members: Members, order: np.ndarray, exclusive: bool, min_overlap: f
             for cell in range(low // CELL, high // CELL + 1):
                 entry = heads[cell]
                 while entry >= 0:
-                    other_start, other_stop, other, entry = filed[entry, 0], filed[entry, 1], filed[entry, 2], filed[entry, 3]
+                    other_start, other_stop, other, entry = (
+                        filed[entry, 0],
+                        filed[entry, 1],
+                        filed[entry, 2],
+                        filed[entry, 3],
+                    )
                     shared = min(stop, other_stop) - max(start, other_start)
                     if exclusive:
                         clash |= shared >= min_overlap * min(stop - start, other_stop - other_start)
-                    elif shared >= min_overlap * (max(stop, other_stop) - min(start, other_start)) and last_row[other] != row:
+                    elif (
+                        shared >= min_overlap * (max(stop, other_stop) - min(start, other_start))
+                        and last_row[other] != row
+                    ):
                         touched[n_touched] = other
                         n_touched += matches[other] == 0
                         matches[other], last_row[other] = matches[other] + 1, row
@@ -102,7 +110,11 @@ def thin_out(members: Members, order: np.ndarray, max_depth: int) -> np.ndarray:
     depths = np.zeros(members.stops.max() // 16 + 1 if len(order) else 0, np.int32)
     kept = np.zeros(len(order), np.bool_)
     for index, candidate in enumerate(order):
-        rows, shallow, total = range(members.firsts[candidate], members.firsts[candidate] + members.sizes[candidate]), 0, 0
+        rows, shallow, total = (
+            range(members.firsts[candidate], members.firsts[candidate] + members.sizes[candidate]),
+            0,
+            0,
+        )
         for row in rows:
             for cell in range((members.starts[row] + 8) // 16, (members.stops[row] + 8) // 16):
                 shallow, total = shallow + (depths[cell] < max_depth), total + 1

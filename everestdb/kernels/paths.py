@@ -32,8 +32,10 @@ class Paths(NamedTuple):
 
 
 @kernel
-def lay_out(paths: Paths, which: np.ndarray, residues: np.ndarray, n_columns: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For each of these alignments and each column: the cell, the residues inserted after it (255 at most), and its position.
+def lay_out(
+    paths: Paths, which: np.ndarray, residues: np.ndarray, n_columns: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """By alignment and column: the cell, the residues inserted after it (255 at most), and its position.
 
     A deleted column has the next residue's position. Columns beyond the alignment continue its end diagonals.
     """
@@ -69,7 +71,10 @@ def cigars(paths: Paths, which: np.ndarray, starts: np.ndarray, stops: np.ndarra
         skipped = int(paths.first_columns[path]) - before
         runs[0] += before
         runs[-1] += stop - start - sum(run for run in runs if run > 0)
-        steps = [(skipped, "D"), *((abs(run), "M" if k % 2 == 0 else "I" if run > 0 else "D") for k, run in enumerate(runs))]
+        steps = [
+            (skipped, "D"),
+            *((abs(run), "M" if k % 2 == 0 else "I" if run > 0 else "D") for k, run in enumerate(runs)),
+        ]
         steps.append((n_columns - sum(count for count, kind in steps if kind != "I"), "D"))
         lines.append("".join(f"{count}{kind}" for count, kind in steps if count))
     return lines

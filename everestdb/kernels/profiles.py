@@ -11,21 +11,20 @@ import numpy as np
 
 from everestdb.kernels.alphabet import BACKGROUND, END, SUBSTITUTION, UNKNOWN
 from everestdb.kernels.compiler import kernel
-from everestdb.kernels.tune import T
 
 ROW = 32
 UNITS_PER_BIT = 4
 INSERT_OPEN, DELETE_OPEN, CONSENSUS = 24, 25, 26  # Gaps open just after the column.
-GAP_OPEN, GAP_EXTEND = T("GO", 21), T("GE", 2)
+GAP_OPEN, GAP_EXTEND = 21, 2
 # Together these keep any alignment's score within 16 bits.
 MAX_SCORE, MAX_COLUMNS = 31, 2000
 
 # In an alignment's cells, beside residue codes.
 DELETED, ABSENT = 22, 23
 
-PSEUDOCOUNTS = T("PC", 6.0)
-GAP_PSEUDOCOUNTS = T("GPC", 6.0)
-LOCAL_NULL_SHARE, LOCAL_NULL_REACH = T("NULL", 0.1), T("REACH", 24)
+PSEUDOCOUNTS = 6.0
+GAP_PSEUDOCOUNTS = 6.0
+LOCAL_NULL_SHARE, LOCAL_NULL_REACH = 0.1, 24
 DEPTH_REACH = 10
 
 

@@ -11,22 +11,25 @@ from everestdb.kernels.alphabet import BACKGROUND, END, LETTERS
 from everestdb.kernels.blocks import LANES, SQUARE, aligned_bytes, grown, transpose
 from everestdb.kernels.compiler import inlined, kernel
 from everestdb.kernels.profiles import MAX_COLUMNS, ROW, UNITS_PER_BIT
-from everestdb.kernels.tune import T
 
 CLASSES = ("A", "ST", "C", "DN", "EQ", "KR", "G", "P", "H", "IV", "LM", "FY", "W")
 N_CLASSES = len(CLASSES)
 N_WORDS = N_CLASSES**4
 SHAPES = np.array([(0, 1, 2, 4), (0, 3, 4, 7), (0, 2, 5, 6), (0, 1, 5, 8), (0, 3, 7, 9), (0, 4, 10, 11)])
-BEFORE, WINDOW = T("WIN", 48) // 2 - 4, T("WIN", 48)  # The window starts this far before the word.
+BEFORE, WINDOW = 20, 48  # The window starts this far before the word.
 STRETCH = 32  # Words compete within stretches of columns, so that a conserved domain cannot starve its neighbour.
+# What a window costs of a column's allowance: a diagonal met before, a new one, and a new one that is surely real.
+REPEATED_COST, NEW_COST, STRONG_COST = 1, 2, 8
+ALLOWANCE_PER_DEPTH = 160
 STRONG = 32 * UNITS_PER_BIT
 
 # A diagonal is packed as profile, sequence, offset: sorting brings those of one pair together.
 OFFSET_BITS, SEQUENCE_BITS = 21, 26
-MAX_PROFILES = 1 << (63 - OFFSET_BITS - SEQUENCE_BITS)
 
 # A word with any other code falls below zero.
-_CLASS = np.array([next(k for k, c in enumerate(CLASSES) if a in c) for a in LETTERS] + [-N_WORDS] * (END - 19), np.int32)
+_CLASS = np.array(
+    [next(k for k, c in enumerate(CLASSES) if a in c) for a in LETTERS] + [-N_WORDS] * (END - 19), np.int32
+)
 _CLASS_BACKGROUND = np.bincount(_CLASS[:20], BACKGROUND).astype(np.float32)
 _ODDS = (2 ** (np.arange(256, dtype=np.uint8).view(np.int8) / UNITS_PER_BIT)).astype(np.float32)
 _RECENT_BITS = 17
@@ -73,7 +76,12 @@ def profile_words(
                 at = offsets[profile] + first + i
                 b, c, d = at + shape[1], at + shape[2], at + shape[3]
                 for pick in range(16):
-                    total = scores[at, pick & 1] + scores[b, pick >> 1 & 1] + scores[c, pick >> 2 & 1] + scores[d, pick >> 3]
+                    total = (
+                        scores[at, pick & 1]
+                        + scores[b, pick >> 1 & 1]
+                        + scores[c, pick >> 2 & 1]
+                        + scores[d, pick >> 3]
+                    )
                     totals[i, pick] = min(127, max(0, total))
                     histogram[totals[i, pick]] += 1
             # A short profile has few chances, and costs little.
@@ -152,7 +160,7 @@ def diagonals(
 ) -> np.ndarray:
     """Packed diagonals, with repeats, whose window reaches its profile's bar at or after its first position.
 
-    Each strong one uses up some of `allowance`, a count for every 16 columns of each profile;
+    Each uses up some of `allowance`, a count for every 16 columns of each profile;
     where that is spent, the looking stops.
     """
     # Padding keeps two sequences out of any 64 positions.
@@ -175,18 +183,19 @@ def diagonals(
                 for lane in range(LANES):
                     window_starts[lane] = by_word[first + block + lane] - BEFORE if block + lane < size else 0
                 transpose(residues, window_starts, lanes, block * LANES, scratch)
-            if count + batch * (word_firsts[word + 1] - word_firsts[word]) > len(found):
-                found = grown(found, count + batch * (word_firsts[word + 1] - word_firsts[word]))
+            room = batch * (word_firsts[word + 1] - word_firsts[word])
+            if count + room > len(found):
+                found = grown(found, count + room)
             for index in range(word_firsts[word], word_firsts[word + 1]):
                 profile, column = places[index] >> 11, places[index] & 2047
                 row = offsets[profile] + column
                 account = accounts[profile] + (column >> 4)
-                if allowance[account] <= 0:
-                    continue
                 back = min(BEFORE, column)
                 width = back + min(WINDOW - BEFORE, offsets[profile + 1] - row)
                 bar = simd.fill8(bars[profile] - 128)
                 for block in range(0, size, LANES):
+                    if allowance[account] <= 0:
+                        break
                     if by_word[first + min(size, block + LANES) - 1] < first_positions[profile]:
                         continue
                     best = window_scores(rows, row - back, lanes, (block + BEFORE - back) * LANES, width)
@@ -200,7 +209,8 @@ def diagonals(
                         key = (profile << SEQUENCE_BITS | sequence) << OFFSET_BITS | offset
                         slot = key * 0x2545F4914F6CDD1D >> (64 - _RECENT_BITS) & ((1 << _RECENT_BITS) - 1)
                         if position >= first_positions[profile]:
-                            allowance[account] -= simd.at_least(best, strong) >> lane & 1
+                            new_cost = STRONG_COST if simd.at_least(best, strong) >> lane & 1 else NEW_COST
+                            allowance[account] -= REPEATED_COST if recent[slot] == key else new_cost
                             found[count] = key
                             count += recent[slot] != key
                             recent[slot] = key

@@ -8,14 +8,15 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
 from numba.core.registry import cpu_target
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
 
 BYTES = 64
 TABLE_BYTES = 32
 _INDEX = ir.IntType(32)
+intrinsic: Callable[[Callable[..., Any]], Any] = extending.intrinsic  # Its own annotations do not allow for calls.
 
 
 class Vector(types.Type):
@@ -79,7 +80,9 @@ def _lanewise(name: str) -> Any:
 
 
 def _rearranged(lanes: Callable[[int], Sequence[int]]) -> Any:
-    return intrinsic(lambda _, a, b: (a(a, a), lambda c, builder, s, args: _shuffle(builder, *args, lanes(a.lanes))))
+    return intrinsic(
+        lambda _, a, b: (a(a, a), lambda c, builder, s, args: _shuffle(builder, args[0], args[1], lanes(a.lanes)))
+    )
 
 
 def _shifted(by: int) -> Any:
@@ -145,10 +148,14 @@ def look_up(_: Any, array: Any, offset: Any, indices: Any) -> Any:
                 parts.append(_permute(builder, repeated, part))
             else:
                 within = builder.and_(part, part.type([15] * 16))
-                low, high = (_permute(builder, _shuffle(builder, table, table, range(k, k + 16)), within) for k in (0, 16))
+                low, high = (
+                    _permute(builder, _shuffle(builder, table, table, range(k, k + 16)), within) for k in (0, 16)
+                )
                 parts.append(builder.select(builder.icmp_signed("==", part, within), low, high))
         while len(parts) > 1:
-            parts = [_shuffle(builder, a, b, range(2 * a.type.count)) for a, b in zip(parts[::2], parts[1::2], strict=True)]
+            parts = [
+                _shuffle(builder, a, b, range(2 * a.type.count)) for a, b in zip(parts[::2], parts[1::2], strict=True)
+            ]
         return parts[0]
 
     return indices(array, types.intp, indices), emit

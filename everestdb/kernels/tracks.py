@@ -43,7 +43,12 @@ def add_stretches(counts: np.ndarray, tracks: np.ndarray, channel: int) -> None:
 
 @kernel
 def along_model(
-    tracks: np.ndarray, positions: np.ndarray, firsts: np.ndarray, lasts: np.ndarray, weights: np.ndarray, result: np.ndarray
+    tracks: np.ndarray,
+    positions: np.ndarray,
+    firsts: np.ndarray,
+    lasts: np.ndarray,
+    weights: np.ndarray,
+    result: np.ndarray,
 ) -> None:
     """Add each hit's tracks to the model's bins, flanks included. A hit's sequence spans firsts[k] to lasts[k]."""
     n_columns = positions.shape[1]

@@ -28,6 +28,7 @@ from everestdb.pipeline.resources import Request, Resources
 from everestdb.pipeline.runner import Planned, Run, run_plan
 from everestdb.pipeline.summary import Summary, summarise_run
 from everestdb.pipeline.workspace import Fingerprint, Workspace, claim
+from everestdb.stages.learn import MIN_FAMILIES, is_enough_to_learn
 
 Paths = str | Path | Iterable[str | Path]
 
@@ -72,6 +73,8 @@ def build(
         known = read_known_domains(reference, given.proteins, analysis) if reference else None
         if known:
             on_event(Notice(known.summary))
+            if not is_enough_to_learn(known):
+                on_event(Notice(f"Training needs {MIN_FAMILIES} known families, so the shipped selector is used."))
         resources = Request(threads, memory, temp_dir, scheduler).grant(_n_residues(given))
         fingerprint = _fingerprint("build", given, parameters)
         fingerprint["known domains"] = f"{known.sha256} {analysis.lower()}" if known else ""

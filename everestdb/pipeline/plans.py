@@ -12,7 +12,7 @@ from everestdb.stages.cut import cut
 from everestdb.stages.group import group
 from everestdb.stages.hmms import hmms
 from everestdb.stages.ingest import ingest
-from everestdb.stages.learn import learn
+from everestdb.stages.learn import is_enough_to_learn, learn
 from everestdb.stages.link import link
 from everestdb.stages.model import model
 from everestdb.stages.model_sets import model_sets
@@ -33,7 +33,7 @@ def build_plan(given: ProteinInput, known: KnownDomains | None, parameters: Para
     return [
         Planned(partial(ingest, given=given), 0, "Storing proteins"),
         *([Planned(partial(reference, known=known), 0, "Storing known domains")] if known else []),
-        *_discovery(parameters.rounds, trains=known is not None),
+        *_discovery(parameters.rounds, trains=known is not None and is_enough_to_learn(known)),
     ]
 
 
@@ -65,7 +65,7 @@ def _discovery(rounds: int, trains: bool) -> list[Planned]:
         plan += [Planned(stage, round, f"Round {round}: {title}") for stage, title in stages]
     return [
         *plan,
-        Planned(pick, 0, "Picking families"),
+        Planned(partial(pick, trains=trains), 0, "Picking families"),
         Planned(model_sets, 0, "Building their models"),
         Planned(vote, 0, "Voting on domains"),
         Planned(name, 0, "Settling overlaps"),

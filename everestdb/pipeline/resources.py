@@ -12,11 +12,12 @@ from everestdb.executors import available_cores
 MIB = 2**20
 GIB = 2**30
 
-# The least a build can run in: the libraries, each thread's scratch, and the arrays that grow with the input.
-# Fitted to the peaks of builds of 0.5, 3 and 13 million residues.
-BASE_BYTES = 600 * MIB
-BYTES_PER_THREAD = 32 * MIB
-BYTES_PER_RESIDUE = 40
+# The least a build can run in: the libraries, each thread's scratch, the arrays that grow with the input, and DuckDB.
+# Fitted to the peaks of builds of 0.5 to 41 million residues.
+BASE_BYTES = 520 * MIB
+BYTES_PER_THREAD = 128 * MIB
+BYTES_PER_RESIDUE = 24
+MIN_DUCKDB_BYTES = 256 * MIB
 
 
 @dataclass(frozen=True)
@@ -25,11 +26,7 @@ class Resources:
     memory: int
     temp_dir: Path | None
     scheduler: str | None
-
-    @property
-    def duckdb_memory(self) -> int:
-        """The rest is for the stages' own arrays."""
-        return self.memory // 4
+    duckdb_memory: int  # The rest is for the stages' own arrays.
 
 
 @dataclass(frozen=True)
@@ -45,21 +42,25 @@ class Request:
         """Fill in the defaults, or refuse a limit that this much input cannot meet."""
         if self.threads is not None and self.threads < 1:
             raise InputError(f"A build needs at least one thread, not {self.threads}.")
-        threads = self.threads or available_cores()
-        needed = BASE_BYTES + BYTES_PER_THREAD * threads + BYTES_PER_RESIDUE * n_residues
+        fixed = BASE_BYTES + MIN_DUCKDB_BYTES + BYTES_PER_RESIDUE * n_residues
         if self.memory is None:
-            memory = min(_machine_memory(), max(2 * GIB, needed * 5 // 4))
+            memory = min(
+                _machine_memory(), max(2 * GIB, fixed + BYTES_PER_THREAD * (self.threads or available_cores()))
+            )
             limit = f"The {memory // MIB}M of memory available here"
         else:
             memory = parse_size(self.memory) if isinstance(self.memory, str) else self.memory
             limit = f"--memory {self.memory}"
+        threads = self.threads or max(1, min(available_cores(), (memory - fixed) // BYTES_PER_THREAD))
+        needed = fixed + BYTES_PER_THREAD * threads
         if memory < needed:
             raise InputError(
                 f"{limit} is too little: {n_residues:,} residues with --threads {threads} "
                 f"need at least {math.ceil(needed / MIB)}M.",
                 hint="Allow more memory, or use fewer threads or proteins.",
             )
-        return Resources(threads, memory, Path(self.temp_dir) if self.temp_dir else None, self.scheduler)
+        temp_dir = Path(self.temp_dir) if self.temp_dir else None
+        return Resources(threads, memory, temp_dir, self.scheduler, MIN_DUCKDB_BYTES + (memory - needed) // 4)
 
 
 def parse_size(text: str) -> int:

@@ -1,5 +1,6 @@
 """Profiles against sequences: seeds, a gapped band, then full alignment. Every search in everestdb is this one."""
 
+import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -10,20 +11,20 @@ from everestdb.kernels import align, seeds
 from everestdb.kernels.alphabet import PADDING, Sequences
 from everestdb.kernels.boxes import promising_boxes
 from everestdb.kernels.profiles import MAX_COLUMNS, UNITS_PER_BIT, Profiles
-from everestdb.kernels.tune import T
 from everestdb.search.statistics import Scale, chance_in_box
 
-CHUNK_RESIDUES = T("CHUNK", 4_000_000)  # Indexed at a time: enough to fill the lanes, few enough to stay in cache.
-TASK_COLUMNS = T("TASK", 300_000)  # Searched at a time: enough to pay for the indexing.
+CHUNK_RESIDUES = 4_000_000  # Indexed at a time: enough to fill the lanes, few enough to stay in cache.
+TASK_COLUMNS = 300_000  # Searched at a time: enough to pay for the indexing.
+TASK_PROFILES = 3000  # At most, which bounds the diagonals held when all belong to one large family.
 PIECE_OVERLAP = 200
-BAND_SLACK = T("BSLACK", 2) * UNITS_PER_BIT  # What a gap too long for the band may be worth.
+BAND_SLACK = 2 * UNITS_PER_BIT  # What a gap too long for the band may be worth.
 
 
 class Effort(NamedTuple):
     max_evalue: float = 1.0
-    shapes: int = T("SHAPES", 2)
-    words_per_column: float = T("DENS", 2.0)  # For each shape.
-    chance_windows: float = T("CW", 400.0)  # Unrelated diagonals that a profile may pass to the band.
+    shapes: int = 2
+    words_per_column: float = 2.0  # For each shape.
+    chance_windows: float = 400.0  # Unrelated diagonals that a profile may pass to the band.
     # For all profiles or for each: when not 0, about this many of the best alignments over any column.
     depth: int | np.ndarray = 0
     bias_slack: float = 0.0  # Bits that a hit's reversed residues may score above chance before it pays for them.
@@ -31,12 +32,12 @@ class Effort(NamedTuple):
 
 def tasks(lengths: np.ndarray, columns: int = TASK_COLUMNS) -> list[range]:
     """Runs of profiles to search together, of equal size and even in number. They depend on the lengths alone."""
-    load = np.cumsum(np.maximum(lengths, 2 * columns // seeds.MAX_PROFILES))
+    load = np.cumsum(np.maximum(lengths, columns // TASK_PROFILES))
     if not len(load):
         return []
     n_tasks = 2 * -(-load[-1] // (2 * columns))
     edges = np.unique([0, *np.searchsorted(load, np.arange(1, n_tasks) * load[-1] / n_tasks), len(load)])
-    return [range(first, last) for first, last in zip(edges[:-1], edges[1:], strict=True)]
+    return [range(first, last) for first, last in itertools.pairwise(edges)]
 
 
 def pieces(lengths: np.ndarray) -> pl.DataFrame:
@@ -61,10 +62,12 @@ def find(
     """
     n_profiles = len(profiles.offsets) - 1
     keys = _diagonals(profiles, targets, space, effort, first_targets)
-    edges = np.searchsorted(keys >> (seeds.SEQUENCE_BITS + seeds.OFFSET_BITS), np.arange(n_profiles + 1))
+    edges = np.append(
+        np.searchsorted(keys, np.arange(n_profiles) << seeds.SEQUENCE_BITS + seeds.OFFSET_BITS), len(keys)
+    )
     depths = np.broadcast_to(effort.depth, n_profiles)
     found = []
-    for index in np.flatnonzero(np.diff(edges)):
+    for index in np.flatnonzero(np.diff(edges)).tolist():
         rows = profiles.one(index)
         scale = Scale.of(rows, space)
         bar = scale.score_at(effort.max_evalue)
@@ -82,8 +85,10 @@ def _diagonals(
     cells = 0.13 * np.maximum(lengths, 1) * max(space, 4_000_000)
     bars = np.rint(UNITS_PER_BIT * np.log2(cells / effort.chance_windows)).astype(np.int64)
     depths = np.broadcast_to(effort.depth, len(lengths)).astype(np.int64)
-    allowance = np.repeat(np.where(depths, T("ALLOW", 64) * depths, 2**62), lengths // 16 + 1)
-    first_positions = np.zeros_like(lengths) if first_targets is None else np.append(targets.starts, 2**40)[first_targets]
+    allowance = np.repeat(np.where(depths, seeds.ALLOWANCE_PER_DEPTH * depths, 2**62), lengths // 16 + 1)
+    first_positions = (
+        np.zeros_like(lengths) if first_targets is None else np.append(targets.starts, 2**40)[first_targets]
+    )
     likely = seeds.likely_classes(profiles.rows)
     words = [
         seeds.profile_words(*likely, profiles.offsets, shape, float(effort.words_per_column))
@@ -99,11 +104,16 @@ def _diagonals(
         keys = []
         for shape, wanted in zip(seeds.SHAPES, words, strict=False):
             positions = seeds.target_words(residues, shape, wanted[0])
-            keys.append(seeds.diagonals(*profiles, wanted, residues, starts, positions, bars, first_positions - origin, allowance))
-        merged = np.sort(np.concatenate(keys))
-        found.append(merged[np.diff(merged, prepend=-1) != 0] + (first << seeds.OFFSET_BITS))
+            keys.append(
+                seeds.diagonals(
+                    *profiles, wanted, residues, starts, positions, bars, first_positions - origin, allowance
+                )
+            )
+        found.append(np.concatenate(keys) + (first << seeds.OFFSET_BITS))
         first = last
-    return np.sort(np.concatenate(found))
+    merged = np.concatenate(found)
+    merged.sort()
+    return merged
 
 
 def _as_frame(found: list[tuple[int, Scale, np.ndarray, np.ndarray]], targets: Sequences, slack: float) -> pl.DataFrame:
@@ -112,9 +122,12 @@ def _as_frame(found: list[tuple[int, Scale, np.ndarray, np.ndarray]], targets: S
     runs = np.concatenate([np.empty(0, np.int16), *(paths for *_, paths in found)])
     scale = Scale(*np.repeat(np.array([scale for _, scale, _, _ in found]).reshape(-1, 1), counts, axis=0).T)
     sequence = np.searchsorted(targets.starts, hits[:, align.START], side="right") - 1
-    columns, length = hits[:, align.LAST_COLUMN] - hits[:, align.FIRST_COLUMN], hits[:, align.STOP] - hits[:, align.START]
+    columns, length = (
+        hits[:, align.LAST_COLUMN] - hits[:, align.FIRST_COLUMN],
+        hits[:, align.STOP] - hits[:, align.START],
+    )
     bias = np.maximum(0, hits[:, align.REVERSED] - chance_in_box(columns * length) - slack * UNITS_PER_BIT)
-    score = hits[:, align.SCORE] - T("REV", 1.0) * bias
+    score = hits[:, align.SCORE] - 1.0 * bias
     frame = {
         "profile": np.repeat([index for index, *_ in found], counts).astype(np.int32),
         "sequence_id": sequence.astype(np.int32),

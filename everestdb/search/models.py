@@ -4,12 +4,12 @@ import numpy as np
 import polars as pl
 
 from everestdb.kernels import profiles
+from everestdb.kernels.align import SCORE
 from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.fitting import align_within, fit
-from everestdb.kernels.tune import T
 
-MAX_SEEDS = T("MAXSEEDS", 100)
-N_CENTRES = T("CENTRES", 3)
+MAX_SEEDS = 100
+N_CENTRES = 3
 
 
 def build_models(seeds: pl.DataFrame, sequences: Sequences) -> pl.DataFrame:
@@ -22,7 +22,12 @@ def build_models(seeds: pl.DataFrame, sequences: Sequences) -> pl.DataFrame:
         sample = first + evenly(count, MAX_SEEDS)
         built.append(_model(sequences.residues, starts[sample], stops[sample]))
     return pl.DataFrame(
-        {"model_id": ids, "n_seeds": counts, "length": [len(rows) for rows in built], "profile": [rows.tobytes() for rows in built]}
+        {
+            "model_id": ids,
+            "n_seeds": counts,
+            "length": [len(rows) for rows in built],
+            "profile": [rows.tobytes() for rows in built],
+        }
     )
 
 
@@ -40,6 +45,8 @@ def _model(residues: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.nd
     sample = evenly(len(starts), 12)
 
     def likeness(rows: np.ndarray) -> float:
-        return np.sqrt(align_within(rows, residues, starts[sample], stops[sample], 1)[0][:, 5]).sum()
+        return np.sqrt(align_within(rows, residues, starts[sample], stops[sample], 1)[0][:, SCORE]).sum()
 
-    return fit(max(firsts, key=likeness) if len(firsts) > 1 else firsts[0], residues, starts, stops, 1 + (len(starts) > 2) + (len(starts) > 8))
+    # More members can improve on the alignment for longer.
+    passes = 1 + (len(starts) > 2) + (len(starts) > 8)
+    return fit(max(firsts, key=likeness) if len(firsts) > 1 else firsts[0], residues, starts, stops, passes)

@@ -13,9 +13,9 @@ _DECOY_LENGTH = MAX_COLUMNS + 2 * WIDTH
 _DECOYS = np.random.default_rng(0).choice(20, N_DECOYS * _DECOY_LENGTH, p=BACKGROUND).astype(np.int8)
 _DECOY_STARTS = np.arange(N_DECOYS) * _DECOY_LENGTH
 
-# Fitted on random sequences: the far tail's decay for each bit, and where it lies given the decoys' mean score.
-DECAY = 0.95
-TAIL_OFFSET, TAIL_SLOPE = -12.5, 1.3
+# Fitted on shuffled proteins: the far tail's decay for each bit, and where it lies given the decoys' mean score.
+DECAY = 0.83
+TAIL_OFFSET, TAIL_SLOPE = -15.45, 1.3
 
 
 class Scale(NamedTuple):

@@ -12,14 +12,13 @@ from everestdb.kernels.fitting import align_within
 from everestdb.kernels.members import Members, choose
 from everestdb.kernels.paths import Paths, cigars
 from everestdb.kernels.profiles import Profiles, from_bytes
-from everestdb.kernels.tune import T
 from everestdb.search import engine
 from everestdb.search.statistics import Scale
 
-MAX_EVALUE = T("VE", 0.01)  # What each voter asks of a domain.
+MAX_EVALUE = 0.002  # What each voter asks of a domain.
 EFFORT = engine.Effort(max_evalue=1.0)
 # The leading model has seen every member, so this many bits above its threshold it needs no one's agreement.
-SURE_MARGIN = T("SUREM", 6.0)
+SURE_MARGIN = 4.0
 MAX_OVERLAP = 0.5  # Of the shorter of two domains.
 MIN_LENGTH = 10
 
@@ -36,7 +35,10 @@ def threshold(rows: np.ndarray, space: int) -> float:
 def voting_tasks(voters: pl.DataFrame) -> list[pl.DataFrame]:
     """Rows of set, voter, length, threshold and profile, by set and voter, in tasks for `accepted`."""
     leaders = np.append(np.flatnonzero(voters["voter"].to_numpy() == 0), len(voters))
-    return [voters[leaders[task.start] : leaders[task.stop]] for task in engine.tasks(voters["length"].to_numpy()[leaders[:-1]])]
+    return [
+        voters[leaders[task.start] : leaders[task.stop]]
+        for task in engine.tasks(voters["length"].to_numpy()[leaders[:-1]])
+    ]
 
 
 def accepted(voters: pl.DataFrame, sequences: Sequences, space: int) -> pl.DataFrame:
@@ -49,10 +51,14 @@ def accepted(voters: pl.DataFrame, sequences: Sequences, space: int) -> pl.DataF
     strengths, firsts = hits["strength"].to_numpy(writable=True), sequences.starts[hits["sequence_id"].to_numpy()]
     lasts = firsts + sequences.lengths[hits["sequence_id"].to_numpy()]
     parts, lines = [np.empty((0, 4))], []
-    for index, low, count in zip(*np.unique(hits["profile"].to_numpy(), return_index=True, return_counts=True), strict=True):
+    for index, low, count in zip(
+        *np.unique(hits["profile"].to_numpy(), return_index=True, return_counts=True), strict=True
+    ):
         rows, own, in_set = profiles.one(index), slice(low, low + count), range(leaders[index], leaders[index + 1])
         whole, own_paths = np.array([[0, len(rows)]], np.float32), paths.between(low, low + count)
-        members = cuts.range_members(rows, whole, own_paths, bits[own], strengths[own], firsts[own], lasts[own], sequences.residues)
+        members = cuts.range_members(
+            rows, whole, own_paths, bits[own], strengths[own], firsts[own], lasts[own], sequences.residues
+        )
         which, starts, stops = np.ascontiguousarray(members[:, 1:4].T, np.int64)
         others = [_bits(from_bytes(stored[voter]), sequences.residues, starts, stops) for voter in in_set[1:]]
         margins = np.array([bits[own][which], *others]) - thresholds[in_set, None]
@@ -61,8 +67,12 @@ def accepted(voters: pl.DataFrame, sequences: Sequences, space: int) -> pl.DataF
         lines += cigars(own_paths, which[kept], starts[kept], stops[kept], len(rows))
     hit, starts, stops, support = np.concatenate(parts).T
     found, origins = hits[hit.astype(np.int64)], firsts[hit.astype(np.int64)]
-    domains = found.with_columns(start=starts - origins, stop=stops - origins, support=support, cigar=pl.Series(lines, dtype=pl.String))
-    return domains.select(voters["set"].gather(leaders[found["profile"].to_numpy()]), *DOMAIN_SCHEMA).cast(DOMAIN_SCHEMA)  # type: ignore[arg-type]
+    domains = found.with_columns(
+        start=starts - origins, stop=stops - origins, support=support, cigar=pl.Series(lines, dtype=pl.String)
+    )
+    return domains.select(voters["set"].gather(leaders[found["profile"].to_numpy()]), *DOMAIN_SCHEMA).cast(
+        DOMAIN_SCHEMA
+    )  # type: ignore[arg-type]
 
 
 def _bits(rows: np.ndarray, residues: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
@@ -71,20 +81,30 @@ def _bits(rows: np.ndarray, residues: np.ndarray, starts: np.ndarray, stops: np.
 
 
 def winners(domains: pl.DataFrame) -> pl.DataFrame:
-    """Where domains overlap, the one that fits best residue for residue, allowing for its family's `confidence`.
+    """Where domains overlap, the one that fits best for its length, allowing for its family's `confidence`.
 
     They come back by position, with `resolved_start` and `resolved_stop` meeting halfway across any small overlap.
     """
-    merit = pl.col("bit_score") / (pl.col("stop") - pl.col("start")) * pl.col("confidence").sqrt()
+    merit = pl.col("bit_score") / (pl.col("stop") - pl.col("start")) ** 0.75 * pl.col("confidence").sqrt()
     ranked = domains.sort(-merit, "start", "stop", "cigar", maintain_order=True)
     ends = ranked.group_by("sequence_id").agg(pl.col("stop").max().cast(pl.Int64))
-    origins = ranked["sequence_id"].replace_strict(ends["sequence_id"], ends["stop"].cum_sum() - ends["stop"], return_dtype=pl.Int64)
+    origins = ranked["sequence_id"].replace_strict(
+        ends["sequence_id"], ends["stop"].cum_sum() - ends["stop"], return_dtype=pl.Int64
+    )
     order = np.arange(len(ranked))
-    singly = Members(order, np.ones_like(order), *((origins + ranked[end]).to_numpy(writable=True) for end in ("start", "stop")))
+    singly = Members(
+        order, np.ones_like(order), *((origins + ranked[end]).to_numpy(writable=True) for end in ("start", "stop"))
+    )
     start, stop, sequence = pl.col("start"), pl.col("stop"), pl.col("sequence_id")
-    before, after = pl.when(sequence == sequence.shift()).then(stop.shift()), pl.when(sequence == sequence.shift(-1)).then(start.shift(-1))
+    before, after = (
+        pl.when(sequence == sequence.shift()).then(stop.shift()),
+        pl.when(sequence == sequence.shift(-1)).then(start.shift(-1)),
+    )
     return (
         ranked.filter(choose(singly, order, True, MAX_OVERLAP, 0.0))
         .sort("sequence_id", "start")
-        .with_columns(resolved_start=pl.max_horizontal(start, (start + before) // 2), resolved_stop=pl.min_horizontal(stop, (stop + after) // 2))
+        .with_columns(
+            resolved_start=pl.max_horizontal(start, (start + before) // 2),
+            resolved_stop=pl.min_horizontal(stop, (stop + after) // 2),
+        )
     )

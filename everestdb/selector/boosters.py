@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 from importlib.resources import files
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import xgboost
-
-from everestdb.kernels.tune import T
 
 # With a reference, each known family is judged by boosters that never saw its clan: otherwise the next booster
 # would learn to trust them too much. Fold 0 stands for no known family, and its booster sees them all.
@@ -15,9 +13,9 @@ N_FOLDS = 3
 SHIPPED_ROUNDS = 3
 
 _COMMON = {"objective": "binary:logistic", "nthread": 1, "max_bin": 64}
-SETTINGS = {
-    "ends": (T("EN", 100), {"max_depth": 6, "eta": T("EETA", 0.15), "min_child_weight": 30, "colsample_bynode": 0.3, "lambda": 20}),
-    "candidates": (T("CN", 200), {"max_depth": T("CD", 7), "eta": T("CETA", 0.06), "min_child_weight": T("CM", 3), "colsample_bynode": 0.25, "lambda": 10}),
+SETTINGS: dict[str, tuple[int, dict[str, Any]]] = {
+    "ends": (160, {"max_depth": 8, "eta": 0.08, "min_child_weight": 30, "colsample_bynode": 0.15, "lambda": 20}),
+    "candidates": (200, {"max_depth": 7, "eta": 0.06, "min_child_weight": 3, "colsample_bynode": 0.25, "lambda": 10}),
     "confidence": (120, {"max_depth": 2, "eta": 0.06, "min_child_weight": 8, "monotone_constraints": (1, 1, 1, 0)}),
 }
 
@@ -35,7 +33,9 @@ class Examples(NamedTuple):
 def train(fold: int, name: str, feature_names: Sequence[str], examples: Examples) -> bytes:
     features, targets, weights, _ = examples.only(examples.folds != fold) if fold else examples
     n_trees, settings = SETTINGS[name]
-    matrix = xgboost.QuantileDMatrix(features, targets, weight=weights, feature_names=list(feature_names), max_bin=64, nthread=1)
+    matrix = xgboost.QuantileDMatrix(
+        features, targets, weight=weights, feature_names=list(feature_names), max_bin=64, nthread=1
+    )
     return bytes(xgboost.train(_COMMON | settings, matrix, n_trees).save_raw("ubj"))
 
 
@@ -47,7 +47,9 @@ def file_name(name: str, round: int) -> str:
     return f"{name}_{round}.ubj"
 
 
-def predict(boosters: Sequence[bytes], feature_names: Sequence[str], features: np.ndarray, folds: np.ndarray) -> np.ndarray:
+def predict(
+    boosters: Sequence[bytes], feature_names: Sequence[str], features: np.ndarray, folds: np.ndarray
+) -> np.ndarray:
     """By row and target. Each row is judged by the booster of its fold."""
     result = np.empty((len(features), 0), np.float32)
     for fold in np.unique(folds):
@@ -55,7 +57,9 @@ def predict(boosters: Sequence[bytes], feature_names: Sequence[str], features: n
         if booster.feature_names != list(feature_names):
             raise ValueError("This selector was trained on other features.")
         rows = folds == fold
-        values = booster.inplace_predict(features if rows.all() else features[rows], validate_features=False).reshape(rows.sum(), -1)
+        values = booster.inplace_predict(features if rows.all() else features[rows], validate_features=False).reshape(
+            rows.sum(), -1
+        )
         if not result.size:
             result = np.empty((len(features), values.shape[1]), np.float32)
         result[rows] = values

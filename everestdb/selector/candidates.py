@@ -46,7 +46,9 @@ def candidates(models: Sequence[Searched], chances: np.ndarray, sequences: Seque
     for model in models:
         starting, stopping = np.ascontiguousarray(chances[place : place + n_places(model)].T)
         ranges = cuts.likely_ranges(starting, stopping, len(model.rows))
-        members = cuts.range_members(model.rows, ranges, model.paths, model.bits, model.strengths, model.firsts, model.lasts, sequences.residues)
+        members = cuts.range_members(
+            model.rows, ranges, model.paths, model.bits, model.strengths, model.firsts, model.lasts, sequences.residues
+        )
         members[:, 0] += n_ranges
         all_members.append(members)
         all_ranges.append(_describe_ranges(model, ranges))
@@ -54,13 +56,17 @@ def candidates(models: Sequence[Searched], chances: np.ndarray, sequences: Seque
     names = ["model_id", *cuts.RANGE_FIELDS, "self_similarity", *_RANGE_FEATURES]
     ranges = pl.DataFrame(np.concatenate(all_ranges), names, orient="row").with_row_index("range")
     members = _located(pl.DataFrame(np.concatenate(all_members), cuts.MEMBER_FIELDS, orient="row"), sequences, copies)
-    described = _levels(members).join(ranges, "range", maintain_order="left").with_columns(
-        pl.col("model_id", "first", "last").cast(pl.Int32),
-        length=pl.col("last") - pl.col("first"),
-        seed_share=pl.col("n_seeds") / pl.col("size"),
-        model_share=(pl.col("last") - pl.col("first")) / pl.col("model_length"),
-        weakest_per_column=pl.col("weakest") / (pl.col("last") - pl.col("first")),
-        pairs_each=2 ** (pl.col("pair_depth") * 255 / 24) / pl.col("size"),
+    described = (
+        _levels(members)
+        .join(ranges, "range", maintain_order="left")
+        .with_columns(
+            pl.col("model_id", "first", "last").cast(pl.Int32),
+            length=pl.col("last") - pl.col("first"),
+            seed_share=pl.col("n_seeds") / pl.col("size"),
+            model_share=(pl.col("last") - pl.col("first")) / pl.col("model_length"),
+            weakest_per_column=pl.col("weakest") / (pl.col("last") - pl.col("first")),
+            pairs_each=2 ** (pl.col("pair_depth") * 255 / 24) / pl.col("size"),
+        )
     )
     return Candidates(described, members.select("sequence_id", "start", "stop", "strength"))
 
@@ -71,7 +77,9 @@ def _describe_ranges(model: Searched, ranges: np.ndarray) -> np.ndarray:
     inside = (running[last] - running[first]) / (last - first)[:, None]
     before, after = (running[first] - running[first - 8])[:, _FLANK], (running[last + 8] - running[last])[:, _FLANK]
     whole = np.full((len(ranges), 4), (model.model_id, model.n_seeds, len(model.rows), model.diversity))
-    return np.hstack([whole[:, :1], ranges, cuts.self_similarity(model.rows, ranges)[:, None], whole[:, 1:], inside, before, after])
+    return np.hstack(
+        [whole[:, :1], ranges, cuts.self_similarity(model.rows, ranges)[:, None], whole[:, 1:], inside, before, after]
+    )
 
 
 def _located(members: pl.DataFrame, sequences: Sequences, copies: np.ndarray) -> pl.DataFrame:

@@ -11,7 +11,9 @@ SAMPLE = 16  # Members by which a large candidate is compared.
 AT_A_TIME = 4096
 
 
-def relations(members: Members, low: int, high: int, filed: tuple[np.ndarray, np.ndarray], sample: int = SAMPLE) -> pl.DataFrame:
+def relations(
+    members: Members, low: int, high: int, filed: tuple[np.ndarray, np.ndarray], sample: int = SAMPLE
+) -> pl.DataFrame:
     """A row for each candidate from low to high and each other that lies on a fair part of the same stretches."""
     pairs = pl.DataFrame(overlaps.overlaps(members, *filed, low, high, sample), overlaps.FIELDS, orient="row")
     pairs = pairs.with_columns(pl.col("candidate", "other").cast(pl.Int64))
@@ -27,7 +29,9 @@ def agreement(low: int, members: Members, filed: tuple[np.ndarray, np.ndarray], 
     """For AT_A_TIME candidates from `low`: the summed score of those that say the same, and of all that overlap."""
     own = scores[low : low + AT_A_TIME]
     pairs = {column.name: column.to_numpy() for column in relations(members, low, low + len(own), filed)}
-    weights = scores[pairs["other"]] * pairs["members_in_other"]
+    weights = scores[pairs["other"]] * pairs["members_in_other"] * pairs["inside_other"]
     same_members = np.minimum(pairs["members_in_other"], pairs["other_members_in"])
-    alike = ramp(pairs["overlap"], 0.4, 0.75) * ramp(same_members, 0.55, 0.85)
-    return np.column_stack([own + np.bincount(pairs["candidate"] - low, votes, len(own)) for votes in (weights * alike, weights)])
+    alike = ramp(pairs["overlap"], 0.35, 0.7) * ramp(same_members, 0.55, 0.85)
+    return np.column_stack(
+        [own + np.bincount(pairs["candidate"] - low, votes, len(own)) for votes in (weights * alike, weights)]
+    )

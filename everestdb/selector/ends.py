@@ -11,7 +11,9 @@ from everestdb.selector.searched import Searched
 
 CHANNELS = (*columns.CHANNELS, *evidence.CHANNELS)
 _OPPOSITE = {"starts": "stops", "stops": "starts"}
-_MIRROR = np.array([CHANNELS.index("_".join(_OPPOSITE.get(word, word) for word in name.split("_"))) for name in CHANNELS])
+_MIRROR = np.array(
+    [CHANNELS.index("_".join(_OPPOSITE.get(word, word) for word in name.split("_"))) for name in CHANNELS]
+)
 _WHOLE_MODEL = ("side", "columns_behind", "columns_ahead", "n_sure", "diversity")
 FEATURES = (*(f"{name}_{window}" for window in range(columns.N_WINDOWS) for name in CHANNELS), *_WHOLE_MODEL)
 
@@ -26,7 +28,9 @@ def end_features(models: Sequence[Searched]) -> np.ndarray:
     firsts = np.cumsum(sizes) - sizes
     features = np.empty((sizes.sum(), 2, len(FEATURES)), np.float32)
     for model, first, size in zip(models, firsts, sizes, strict=True):
-        columns.end_windows(np.ascontiguousarray(model.bins[:, : len(CHANNELS)]), _MIRROR, features[first : first + size])
+        columns.end_windows(
+            np.ascontiguousarray(model.bins[:, : len(CHANNELS)]), _MIRROR, features[first : first + size]
+        )
     behind = np.arange(len(features)) - np.repeat(firsts, sizes)
     distances = BIN * np.stack([behind, np.repeat(sizes - 1, sizes) - behind], axis=1)
     features[:, :, -5], features[:, :, -4], features[:, :, -3] = (0, 1), distances, distances[:, ::-1]

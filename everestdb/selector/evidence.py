@@ -6,7 +6,14 @@ import polars as pl
 from everestdb.kernels import tracks
 from everestdb.kernels.alphabet import END, LETTERS, UNKNOWN, Sequences
 
-LETTER_CLASSES = {"hydrophobic": "ILVFM", "aromatic": "FWYH", "cysteine": "C", "flexible": "PS", "glycine": "GND", "charged": "EKQR"}
+LETTER_CLASSES = {
+    "hydrophobic": "ILVFM",
+    "aromatic": "FWYH",
+    "cysteine": "C",
+    "flexible": "PS",
+    "glycine": "GND",
+    "charged": "EKQR",
+}
 STRETCH_KINDS = ("pair", "model")
 CHANNELS = (
     *LETTER_CLASSES,

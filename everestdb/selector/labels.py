@@ -71,7 +71,7 @@ def end_examples(models: Sequence[Searched]) -> Examples:
 
 
 class Verdicts(NamedTuple):
-    """Candidates against their best known families. `strict` and `paper` are the lesser of selectivity and sensitivity."""
+    """Candidates against their best matches. `strict` and `paper` are the lesser of selectivity and sensitivity."""
 
     families: np.ndarray
     folds: np.ndarray
@@ -87,7 +87,7 @@ class Verdicts(NamedTuple):
         families = np.where(strict[:, 0] >= 0, strict[:, 0], paper[:, 0]).astype(int)
         lesser = [match[:, 1] / np.maximum(match[:, 2], sizes[match[:, 0].astype(int)]) for match in (strict, paper)]
         judged = (families >= 0) & (strict[:, 2] >= MIN_KNOWN_SHARE * members.sizes)
-        return cls(families, np.append(reference.folds, 0)[families], judged, *lesser, strict[:, 3])
+        return cls(families, np.append(reference.folds, 0)[families], judged, lesser[0], lesser[1], strict[:, 3])
 
     def targets(self) -> np.ndarray:
         """How good each is as a family, and as the seed of a better model, for which right ends matter most."""

@@ -19,12 +19,23 @@ def cluster(step: Step) -> Iterator[Output]:
     one_child = np.zeros_like(sizes)
     one_child[parents[parents >= 0]] = sizes[parents >= 0]
     clusters = pl.DataFrame(
-        {"parent_id": parents, "first_leaf": first_leaves(parents, sizes), "n_leaves": sizes, "one": one_child, "sum": between}
+        {
+            "parent_id": parents,
+            "first_leaf": first_leaves(parents, sizes),
+            "n_leaves": sizes,
+            "one": one_child,
+            "sum": between,
+        }
     )
-    yield "clusters", clusters.with_row_index("cluster_id").select(
-        "cluster_id",
-        pl.col("parent_id").replace(-1, None),
-        "first_leaf",
-        "n_leaves",
-        similarity=pl.when(pl.col("n_leaves") > 1).then(pl.col("sum") / (pl.col("one") * (pl.col("n_leaves") - pl.col("one")))),
+    yield (
+        "clusters",
+        clusters.with_row_index("cluster_id").select(
+            "cluster_id",
+            pl.col("parent_id").replace(-1, None),
+            "first_leaf",
+            "n_leaves",
+            similarity=pl.when(pl.col("n_leaves") > 1).then(
+                pl.col("sum") / (pl.col("one") * (pl.col("n_leaves") - pl.col("one")))
+            ),
+        ),
     )

@@ -6,14 +6,15 @@ import numpy as np
 import polars as pl
 
 from everestdb.kernels.grouping import least_depths, overlap_groups
-from everestdb.kernels.tune import T
 from everestdb.stages.contract import Output, Step
 from everestdb.stages.working import stored
 
 # Segments of one origin are linked to those this many places on, by strength: all pairs in a small origin, and a
 # well-connected sample in a large one.
 LINK_STEPS = (1, 2, 3, 4, 5, 6, 7, 9, 13, 21, 47, 131, 523)
-HALF_WEIGHT_STRENGTH = T("HW", 30.0)
+GROUP_BITS, WEIGHT_BITS = 28, 7
+GROUPS_AT_A_TIME = 50_000
+HALF_WEIGHT_STRENGTH = 30.0
 
 
 def group(step: Step) -> Iterator[Output]:
@@ -29,18 +30,31 @@ def group(step: Step) -> Iterator[Output]:
         n_segments=pl.len(),
     )
     yield "groups", stored(groups.sort("group_id"))
-    yield "group_links", _links(segments)
+    for links in _links(segments):
+        yield "group_links", links
 
 
-def _links(segments: pl.DataFrame) -> pl.DataFrame:
+def _links(segments: pl.DataFrame) -> Iterator[pl.DataFrame]:
     ordered = segments.select("origin_id", "strength", "group_id").sort("origin_id", "strength", "group_id")
     origin, strength, groups = (column.to_numpy() for column in ordered)
     weight = np.maximum(strength, 1) / (np.maximum(strength, 1) + HALF_WEIGHT_STRENGTH)
-    links = []
+    # Both groups and the weight in one integer: sorting these in place takes the least memory, and sums are exact.
+    weight = (weight * ((1 << WEIGHT_BITS) - 1) + 0.5).astype(np.int64)
+    parts = []
     for places in LINK_STEPS:
         weaker = np.flatnonzero((origin[:-places] == origin[places:]) & (groups[:-places] != groups[places:]))
-        ends = groups[weaker], groups[weaker + places]
-        links.append(pl.DataFrame({"group_id": np.minimum(*ends), "other_id": np.maximum(*ends), "weight": weight[weaker]}))
-    # Summed as integers, whose total does not depend on the order.
-    summed = pl.concat(links).group_by("group_id", "other_id").agg((pl.col("weight") * 1024).cast(pl.Int32).sum() / 1024)
-    return summed.sort("group_id", "other_id")
+        ends = groups[weaker].astype(np.int64), groups[weaker + places]
+        parts.append((np.minimum(*ends) << GROUP_BITS | np.maximum(*ends)) << WEIGHT_BITS | weight[weaker])
+    links = np.concatenate(parts)
+    del parts
+    links.sort()
+    # A group's links all fall in one batch.
+    limits = np.searchsorted(
+        links, np.arange(0, groups.max(initial=0) + 1, GROUPS_AT_A_TIME) << GROUP_BITS + WEIGHT_BITS
+    )
+    for batch in np.split(links, limits[1:]):
+        pairs, firsts = np.unique(batch >> WEIGHT_BITS, return_index=True)
+        weights = np.add.reduceat(batch & (1 << WEIGHT_BITS) - 1, firsts) / (1 << WEIGHT_BITS)
+        yield pl.DataFrame(
+            {"group_id": pairs >> GROUP_BITS, "other_id": pairs & (1 << GROUP_BITS) - 1, "weight": weights}
+        )

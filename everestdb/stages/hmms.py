@@ -8,16 +8,18 @@ from everestdb import hmmer
 from everestdb.alignment import aligned
 from everestdb.search.models import evenly
 from everestdb.stages.contract import Output, Step
+from everestdb.stages.working import in_blocks
 
-FAMILIES_PER_TASK = 50
+FAMILIES_PER_TASK, TASKS_PER_THREAD = 20, 25
 MAX_ROWS = 200
 MIN_GATHERING = 22.0
 
 
 def hmms(step: Step) -> Iterator[Output]:
     families = step.read("hmm_members").group_by("family", maintain_order=True).agg("residues", "cigar")
-    for rows in step.map(_hmms, list(families.iter_slices(FAMILIES_PER_TASK))):
-        yield "family_hmms", rows
+    for block in in_blocks(step, list(families.iter_slices(FAMILIES_PER_TASK)), TASKS_PER_THREAD):
+        for rows in step.map(_hmms, block):
+            yield "family_hmms", rows
 
 
 def _hmms(families: pl.DataFrame) -> pl.DataFrame:

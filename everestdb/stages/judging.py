@@ -40,7 +40,9 @@ class Evidence(NamedTuple):
     def candidates(self, models: Sequence[Searched], end_boosters: Sequence[bytes]) -> Candidates:
         features = ends.end_features(models)
         folds = place_folds(models) if self.reference else np.zeros(len(features), int)
-        chances = boosters.predict(end_boosters, ends.FEATURES, features.reshape(-1, len(ends.FEATURES)), np.repeat(folds, 2))
+        chances = boosters.predict(
+            end_boosters, ends.FEATURES, features.reshape(-1, len(ends.FEATURES)), np.repeat(folds, 2)
+        )
         return candidates(models, chances.reshape(-1, 2), self.sequences, self.copies)
 
 
@@ -70,7 +72,7 @@ def stored_or_shipped(step: Step, name: str) -> list[bytes]:
 
 
 def train_folds(step: Step, name: str, feature_names: Sequence[str], examples: boosters.Examples) -> pl.DataFrame:
-    """Rows for `selectors`. With nothing to learn from, as when a round has no new models, the shipped booster stands in."""
+    """Rows for `selectors`. When a round has nothing to learn from, the shipped booster stands in."""
     folds = range(boosters.N_FOLDS + 1)
     if len(np.unique(examples.folds)) < 2:
         trained = [boosters.shipped(name, step.round)] * len(folds)
@@ -89,14 +91,17 @@ class Pool(NamedTuple):
     @classmethod
     def read(cls, step: Step, sequences: Sequences, last_round: int) -> "Pool":
         found = step.read("candidates")
-        stretches, firsts = [], []
+        stretches: list[pl.DataFrame] = []
+        firsts = []
         for of_round in range(1, last_round + 1):
             rows = step.read("candidate_members", of_round=of_round)
             first_ids = found.filter(round=of_round)["first_member"].to_numpy()
             firsts.append(sum(map(len, stretches)) + np.searchsorted(rows["member_id"].to_numpy(), first_ids))
             stretches.append(rows.drop("member_id"))
         together = pl.concat(stretches)
-        return cls(found, together, Members.of(pl.Series(np.concatenate(firsts)), found["n_members"], together, sequences))
+        return cls(
+            found, together, Members.of(pl.Series(np.concatenate(firsts)), found["n_members"], together, sequences)
+        )
 
     def members_of(self, chosen: np.ndarray, id_column: str) -> pl.DataFrame:
         """The stretches of these candidates, numbered by their place in `chosen`."""

@@ -5,13 +5,21 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import polars as pl
 
+from everestdb.formats.known_domains import KnownDomains
 from everestdb.selector import ends
 from everestdb.selector.boosters import Examples
+from everestdb.selector.candidates import MIN_DOMAINS
 from everestdb.selector.labels import Verdicts, candidate_examples, end_examples
 from everestdb.stages.contract import Output, Step
 from everestdb.stages.judging import Evidence, cutting_tasks, load, train_folds
 
 MAX_TASKS = 150  # More models than these hold teach nothing new, and would all be in memory at once.
+MIN_FAMILIES = 30
+
+
+def is_enough_to_learn(known: KnownDomains) -> bool:
+    """A selector trained on a handful of families would be far worse than the shipped one."""
+    return known.domains.group_by("reference_family").len().filter(pl.col("len") >= MIN_DOMAINS).height >= MIN_FAMILIES
 
 
 def learn(step: Step) -> Iterator[Output]:
@@ -35,7 +43,9 @@ def _end_examples(task: tuple[pl.DataFrame, pl.DataFrame], evidence: Evidence) -
     return end_examples(models) if models else None
 
 
-def _judged(task: tuple[pl.DataFrame, pl.DataFrame], evidence: Evidence, end_boosters: Sequence[bytes]) -> tuple[pl.DataFrame, Verdicts] | None:
+def _judged(
+    task: tuple[pl.DataFrame, pl.DataFrame], evidence: Evidence, end_boosters: Sequence[bytes]
+) -> tuple[pl.DataFrame, Verdicts] | None:
     models = evidence.searched(task)
     if not models or not evidence.reference:
         return None

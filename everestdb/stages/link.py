@@ -22,7 +22,9 @@ def link(step: Step) -> Iterator[Output]:
     copies = step.read("near_copies").group_by("sequence_id", maintain_order=True).agg("copy_id")
     tasks = list(members.join(copies, "sequence_id", maintain_order="left").iter_slices(STRETCHES_PER_TASK))
     on_copies = step.map(_on_copies, tasks, masked(step.read("all_sequences")["residues"]))
-    new = pl.concat([members, *on_copies], how="vertical_relaxed").join(step.read("picks").select("pick_id", "confidence"), "pick_id")
+    new = pl.concat([members, *on_copies], how="vertical_relaxed").join(
+        step.read("picks").select("pick_id", "confidence"), "pick_id"
+    )
     number = pl.col("pick_id").rank("dense").cast(pl.Int64) + step.read("last_numbers")["alternative"].item()
     new = stored(new.with_columns(family="EA" + number.cast(pl.String).str.zfill(6)).drop("pick_id"))
     other_level = pl.concat([step.read("alternative_records"), new], how="diagonal_relaxed")
@@ -43,7 +45,9 @@ def _on_copies(members: pl.DataFrame, sequences: Sequences) -> pl.DataFrame:
         origins, lengths = sequences.starts[ids], sequences.lengths[ids]
         slack = sequences.lengths[sequence_id] - lengths + 10
         box = origins + np.clip(start - slack, 0, lengths), origins + np.minimum(stop + slack, lengths)
-        hits, _ = align_within(from_sequence(sequences.codes(sequence_id)[start:stop]), sequences.residues, *box, MIN_SCORE)
+        hits, _ = align_within(
+            from_sequence(sequences.codes(sequence_id)[start:stop]), sequences.residues, *box, MIN_SCORE
+        )
         for copy, first, last in hits[:, [align.BOX, align.START, align.STOP]]:
             rows.append((pick_id, ids[copy], first - origins[copy], last - origins[copy]))
     return pl.DataFrame(np.array(rows, np.int64).reshape(-1, 4), members.columns[:4], orient="row")

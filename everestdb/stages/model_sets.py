@@ -15,14 +15,23 @@ MODELS_PER_TASK = 1000
 
 def model_sets(step: Step) -> Iterator[Output]:
     seeds = step.read("pick_members", is_alternative=False)
-    leaders = [models.rename({"model_id": "pick_id"}).with_columns(voter=0) for models in models_of(step, seeds, working(step).sequences)]
+    leaders = [
+        models.rename({"model_id": "pick_id"}).with_columns(voter=0)
+        for models in models_of(step, seeds, working(step).sequences)
+    ]
     length = pl.col("last_column") - pl.col("first_column")
     others = step.read("pick_voters").select(
-        "pick_id", "voter", "n_seeds", length=length, profile=pl.col("profile").bin.slice(ROW * pl.col("first_column"), ROW * length)
+        "pick_id",
+        "voter",
+        "n_seeds",
+        length=length,
+        profile=pl.col("profile").bin.slice(ROW * pl.col("first_column"), ROW * length),
     )
     for voters in step.map(_with_thresholds, [*leaders, *others.iter_slices(MODELS_PER_TASK)], search_space(step)):
         yield "model_sets", voters
 
 
 def _with_thresholds(voters: pl.DataFrame, space: int) -> pl.DataFrame:
-    return voters.with_columns(threshold=pl.Series([threshold(from_bytes(stored), space) for stored in voters["profile"]]))
+    return voters.with_columns(
+        threshold=pl.Series([threshold(from_bytes(stored), space) for stored in voters["profile"]])
+    )

@@ -12,6 +12,8 @@ from everestdb.search.models import evenly
 from everestdb.search.voting import winners
 from everestdb.selector.candidates import MIN_DOMAINS
 from everestdb.stages.contract import Output, Step
+from everestdb.stages.history import history
+from everestdb.stages.pick import worth
 from everestdb.stages.working import stored
 
 FLAG_SAMPLE = 12
@@ -25,7 +27,11 @@ def name(step: Step) -> Iterator[Output]:
     picks = step.read("picks").with_columns(as_family)
     confidences = pl.concat([rows.select("family", "confidence") for rows in (old_families, picks)])
     offered = pl.concat([old_domains, step.read("voted_domains").select(as_family, pl.exclude("pick_id"))])
-    domains = _settled(offered.join(confidences, "family", maintain_order="left"))
+    domains = _settled(
+        offered.join(confidences, "family", maintain_order="left"),
+        old_families["family"],
+        step.parameters.min_confidence,
+    )
 
     sizes = domains.group_by("family").len()
     new = picks.join(sizes, "family").sort(-pl.col("len").cast(pl.Int64), "pick_id")
@@ -33,33 +39,50 @@ def name(step: Step) -> Iterator[Output]:
     ids = dict(zip(new["family"], (f"EV{first_number + k:06}" for k in range(len(new))), strict=True))
     domains, new = (rows.with_columns(pl.col("family").replace(ids)) for rows in (domains, new))
     voters = step.read("model_sets").join(new.select("family", set="pick_id"), "set", maintain_order="left").drop("set")
-    consensus = [decode(from_bytes(stored)[:, CONSENSUS]) for stored in voters.filter(voter=0).sort("family")["profile"]]
+    consensus = [
+        decode(from_bytes(stored)[:, CONSENSUS]) for stored in voters.filter(voter=0).sort("family")["profile"]
+    ]
     flags = _flags(domains.join(new, "family", "semi"), encode(step.read("all_sequences")["residues"]))
 
     survivors = old_families.join(sizes, "family", "semi", maintain_order="left")
     kept = {"family_records": survivors}
-    kept |= {f"family_{kind}": step.read(f"surviving_{kind}", survivors=survivors.select("family")) for kind in ("models", "hmms")}
+    kept |= {
+        f"family_{kind}": step.read(f"surviving_{kind}", survivors=survivors.select("family"))
+        for kind in ("models", "hmms")
+    }
     for table, rows in kept.items():
         step.clear(table)
         yield table, rows
     new = new.sort("family").select("family", "confidence", "round", "cluster_id")
     yield "family_records", new.with_columns(consensus=pl.Series(consensus, dtype=pl.String), flags=flags)
     yield "family_models", voters
-    yield "family_history", _history(old_domains, domains, old_families["family"], new["family"])
+    yield "family_history", history(old_domains, domains)
     step.clear("domain_records")
     resolved = domains.with_columns(pl.col("resolved_start") + 1).rename({"resolved_stop": "resolved_end"})
     yield "domain_records", stored(resolved.drop("confidence"))
 
 
-def _settled(offered: pl.DataFrame) -> pl.DataFrame:
-    """The winners, once every family that wins too little has withdrawn and left its stretches to the others."""
-    while True:
-        won = winners(offered)
-        enough = won.group_by("family").len().filter(pl.col("len") >= MIN_DOMAINS)
-        staying = offered.join(enough, "family", "semi", maintain_order="left")
-        if len(staying) == len(offered):
-            return won
-        offered = staying
+def _settled(offered: pl.DataFrame, established: pl.Series, min_confidence: float) -> pl.DataFrame:
+    """The winners, once every family that wins too little has withdrawn and left its stretches to the others.
+
+    A doubtful family that loses much of what it finds is another view of those that win it. The bar rises in
+    steps, so that when two such families share a stretch, one goes and the other gains. A family that users may
+    already know by its id stays for as long as it has members.
+    """
+    n_offered, won = offered.group_by("family").agg(pl.col("confidence").first(), n_offered=pl.len()), winners(offered)
+    for bar in min_confidence * np.array([0.25, 0.5, 0.75, 1]):
+        while True:
+            sizes = won.group_by("family").len().join(n_offered, "family")
+            _, n_won, confidence, n_found = (column.to_numpy() for column in sizes)
+            is_wanted = worth(confidence, n_won) * (n_won / n_found) ** 2 >= bar
+            enough = sizes.filter(
+                n_won >= MIN_DOMAINS, pl.col("family").is_in(established.implode()) | pl.Series(is_wanted)
+            )
+            staying = offered.join(enough, "family", "semi", maintain_order="left")
+            if len(staying) == len(offered):
+                break
+            offered, won = staying, winners(staying)
+    return won
 
 
 def _flags(domains: pl.DataFrame, sequences: Sequences) -> pl.Series:
@@ -71,28 +94,11 @@ def _flags(domains: pl.DataFrame, sequences: Sequences) -> pl.Series:
     for _, n_domains, n_sequences in sizes.iter_rows():
         sample = first + evenly(n_domains, FLAG_SAMPLE)
         is_flagged = nature.flagged_shares(sequences.residues, starts[sample], stops[sample]) >= nature.FLAG_SHARES
-        flags.append([*np.array(nature.FLAGS)[is_flagged].tolist(), *["repeat"] * (n_domains >= MIN_REPEAT_DOMAINS_EACH * n_sequences)])
+        flags.append(
+            [
+                *np.array(nature.FLAGS)[is_flagged].tolist(),
+                *["repeat"] * (n_domains >= MIN_REPEAT_DOMAINS_EACH * n_sequences),
+            ]
+        )
         first += n_domains
     return pl.Series(flags, dtype=pl.List(pl.String))
-
-
-def _history(before: pl.DataFrame, after: pl.DataFrame, old: pl.Series, new: pl.Series) -> pl.DataFrame:
-    """A family that is gone has merged, and a new one has split off, when one other family had or has most of it."""
-    middle = (pl.col("start") + pl.col("stop")) // 2
-    gone = old.filter(~old.is_in(after["family"].unique().implode()))
-
-    def mostly(families: pl.Series, own: pl.DataFrame, other: pl.DataFrame, event: str, otherwise: str) -> pl.DataFrame:
-        members = own.filter(pl.col("family").is_in(families.implode())).select("family", "sequence_id", middle=middle, size=pl.len().over("family"))
-        partners = (
-            members.join(other.select("sequence_id", "start", "stop", other_family="family"), "sequence_id")
-            .filter(pl.col("middle").is_between("start", "stop"))
-            .group_by("family", "other_family", "size")
-            .agg(shared=pl.struct("sequence_id", "middle").n_unique())
-            .filter(2 * pl.col("shared") > pl.col("size"))
-            .group_by("family")
-            .agg(pl.col("other_family").min())
-        )
-        rows = families.to_frame().join(partners, "family", "left", maintain_order="left")
-        return rows.with_columns(event=pl.when(pl.col("other_family").is_null()).then(pl.lit(otherwise)).otherwise(pl.lit(event)))
-
-    return pl.concat([mostly(gone, before, after, "merged_into", "retired"), mostly(new, after, before, "split_from", "created")])

@@ -7,15 +7,12 @@ import polars as pl
 
 from everestdb.kernels import profiles
 from everestdb.kernels.alphabet import UNKNOWN, Sequences
-from everestdb.kernels.tune import T
 from everestdb.search import engine
 from everestdb.stages.contract import Output, Step
 from everestdb.stages.working import in_blocks, stored, working
 
 # A family needs enough edges to hold together, not all of them: its models find the rest.
-EFFORT = engine.Effort(
-    max_evalue=T("PE", 0.01), shapes=T("PSHAPES", 2), words_per_column=T("PDENS", 1.5), chance_windows=T("PCW", 100.0), depth=T("DEPTH", 12)
-)
+EFFORT = engine.Effort(max_evalue=0.01, shapes=2, words_per_column=1.5, chance_windows=100.0, depth=12)
 MIN_SEGMENT = 18
 KEPT_OF_REPEAT = 30  # At either end, when the unit is shorter.
 UNIT_STRENGTH = 30.0
@@ -49,7 +46,9 @@ def _alignments(pieces: pl.DataFrame, sequences: Sequences, is_new: np.ndarray, 
     first_id = int(sequences.starts[pieces["sequence_id"][0]] + pieces["start"][0]) << 24
     hits = hits.with_columns(origin_id=first_id + pl.int_range(pl.len()))
     query_side = hits.with_columns(
-        sequence_id="query_id", start=pl.col("offset") + pl.col("first_column"), stop=pl.col("offset") + pl.col("last_column")
+        sequence_id="query_id",
+        start=pl.col("offset") + pl.col("first_column"),
+        stop=pl.col("offset") + pl.col("last_column"),
     )
     return pl.concat([hits, query_side]).select("origin_id", "sequence_id", "start", "stop", "strength")
 
@@ -59,7 +58,9 @@ def _units(repeats: pl.DataFrame) -> pl.DataFrame:
     unit = pl.col("unit_length")
     return (
         repeats.filter(unit >= MIN_SEGMENT)
-        .with_columns(origin_id=-1 - pl.int_range(pl.len()), start=pl.int_ranges("start", pl.col("stop") - unit + 1, unit))
+        .with_columns(
+            origin_id=-1 - pl.int_range(pl.len()), start=pl.int_ranges("start", pl.col("stop") - unit + 1, unit)
+        )
         .explode("start")
         .select("origin_id", "sequence_id", "start", stop=pl.col("start") + unit, strength=UNIT_STRENGTH)
     )

@@ -7,7 +7,6 @@ import polars as pl
 
 from everestdb.kernels.members import Members, choose, thin_out
 from everestdb.kernels.overlaps import file_stretches
-from everestdb.kernels.tune import T
 from everestdb.selector import boosters, consensus
 from everestdb.selector.labels import GOOD, Verdicts
 from everestdb.stages.contract import Output, Step
@@ -15,14 +14,15 @@ from everestdb.stages.cut import MIN_SCORE
 from everestdb.stages.judging import Pool, read_reference, stored_or_shipped, train_folds
 from everestdb.stages.working import stored, working
 
-DEPTH = T("PDEPTH", 40)  # About this many candidates over any stretch are heard.
+DEPTH = 40  # About this many candidates over any stretch are heard.
 MIN_MERIT = 0.02
-MAX_OTHER_VOTERS = T("VOTERS", 2)
+LARGE_FAMILY = 50
+MAX_OTHER_VOTERS = 2
 MIN_ALTERNATIVE_SCORE = 0.3
 CONFIDENCE_FEATURES = ("score", "agreement", "agreeing", "n_members")
 
 
-def pick(step: Step) -> Iterator[Output]:
+def pick(step: Step, trains: bool) -> Iterator[Output]:
     sequences = working(step).sequences
     pool = Pool.read(step, sequences, step.parameters.rounds)
     # Of two candidates that are equally likely, the larger explains more.
@@ -33,14 +33,16 @@ def pick(step: Step) -> Iterator[Output]:
         return
     members, scores = pool.members.only(heard), scores[heard]
     batches = range(0, len(heard), consensus.AT_A_TIME)
-    agreeing, voting = np.concatenate(list(step.map(consensus.agreement, batches, members, file_stretches(members), scores))).T
+    agreeing, voting = np.concatenate(
+        list(step.map(consensus.agreement, batches, members, file_stretches(members), scores))
+    ).T
     merits = scores * size_bonus[heard] * agreeing / voting
     order = np.argsort(-merits, kind="stable")
     order = order[merits[order] >= MIN_MERIT]
     picked = order[choose(members, order, True, 0.5, 0.5)[order]]
 
     features = np.column_stack([scores, agreeing / voting, agreeing, members.sizes]).astype(np.float32)
-    if reference := read_reference(step, sequences):
+    if trains and (reference := read_reference(step, sequences)):
         verdicts = Verdicts.of(members.only(picked), reference)
         examples = boosters.Examples(features[picked], verdicts.strict >= GOOD, np.ones(len(picked)), verdicts.folds)
         trained = train_folds(step, "confidence", CONFIDENCE_FEATURES, examples.only(verdicts.judged))[:1]
@@ -50,9 +52,13 @@ def pick(step: Step) -> Iterator[Output]:
         booster = stored_or_shipped(step, "confidence")
     confidence = boosters.predict(booster, CONFIDENCE_FEATURES, features, np.zeros(len(features), int))[:, 0]
 
-    picked = picked[confidence[picked] >= step.parameters.min_confidence]
+    picked = picked[worth(confidence, members.sizes)[picked] >= step.parameters.min_confidence]
+    # A model scores its own seeds well even if chance brought them together, so a family needs other evidence too.
+    picked = picked[step.read("anchored", members=pool.members_of(heard[picked], "candidate"))["candidate"].to_numpy()]
     others = np.concatenate([picked, order[(scores[order] >= MIN_ALTERNATIVE_SCORE) & ~np.isin(order, picked)]])
-    chosen = np.concatenate([picked, others[choose(members, others, False, 0.5, 0.6)[others] & ~np.isin(others, picked)]])
+    chosen = np.concatenate(
+        [picked, others[choose(members, others, False, 0.5, 0.6)[others] & ~np.isin(others, picked)]]
+    )
     described = pool.candidates[heard].with_columns(pl.col("first_column") + 1, confidence=confidence)
     leaders = pl.DataFrame({"pick_id": np.arange(len(chosen)), "other": chosen}).with_columns(voter=0)
     sets = pl.concat([leaders, _other_voters(members, picked, described)], how="vertical_relaxed")
@@ -61,6 +67,11 @@ def pick(step: Step) -> Iterator[Output]:
         pick_id=sets["pick_id"], voter=sets["voter"], is_alternative=sets["pick_id"] >= len(picked),
     )  # fmt: skip
     yield "pick_members", stored(pool.members_of(heard[chosen], "pick_id").drop("strength"))
+
+
+def worth(confidence: np.ndarray, n_members: np.ndarray) -> np.ndarray:
+    """A large family is kept on less confidence: its ends may be in doubt, but not that its stretch recurs."""
+    return confidence * np.sqrt(np.maximum(1, n_members / LARGE_FAMILY))
 
 
 def _other_voters(members: Members, picked: np.ndarray, described: pl.DataFrame) -> pl.DataFrame:

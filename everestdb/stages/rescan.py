@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import polars as pl
 
 from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.profiles import Profiles, from_bytes
-from everestdb.kernels.tune import T
 from everestdb.search import engine
 from everestdb.stages.contract import Output, Step
 from everestdb.stages.working import in_blocks, model_ranges, stored, working
 
-EFFORT = engine.Effort(max_evalue=T("RE", 1.0))
-# A model of a few members of a huge family need not find them all; its larger siblings will.
-MIN_DEPTH, DEPTH_PER_SEED = T("MIND", 60), T("DPS", 10)
+EFFORT = engine.Effort(max_evalue=1.0)
 
 
 def rescan(step: Step) -> Iterator[Output]:
@@ -23,8 +21,13 @@ def rescan(step: Step) -> Iterator[Output]:
             yield "hits", stored(hits.with_columns(pl.col("first_column") + 1))
 
 
+def search_depth(n_seeds: np.ndarray) -> np.ndarray:
+    """A model of a few members of a huge family need not find them all; its larger siblings will."""
+    return 60 + 10 * n_seeds
+
+
 def _hits(models: pl.DataFrame, sequences: Sequences) -> pl.DataFrame:
     profiles = Profiles.of([from_bytes(profile) for profile in models["profile"]])
-    effort = EFFORT._replace(depth=MIN_DEPTH + DEPTH_PER_SEED * models["n_seeds"].to_numpy())
+    effort = EFFORT._replace(depth=search_depth(models["n_seeds"].to_numpy()))
     hits = engine.find(profiles, sequences, int(sequences.lengths.sum()), effort)
     return hits.with_columns(model_id=models["model_id"].gather(hits["profile"])).drop("profile", "evalue")

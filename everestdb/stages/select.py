@@ -8,16 +8,20 @@ import polars as pl
 from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.linkage import subtree_sums
 from everestdb.kernels.members import Members, choose, largest_over
-from everestdb.kernels.tune import T
 from everestdb.stages.contract import Output, Step
 from everestdb.stages.working import stored, working
 
-MIN_CLOSURE = T("CLOSURE", 0.25)
-CONVERGED = T("CONV", 0.85)
-MIN_COHESION = T("COHESION", 0.02)
-MIN_PERSISTENCE = T("PERS", 0.3)
+# Cohesion: the weight between a cluster's two children, against that within the smaller. A stray edge gives little.
+MIN_COHESION = 0.02
+# Closure: the share of the alignments over its members that stay within it. It judges the first round's clusters.
+MIN_CLOSURE = 0.25
+# Persistence: the fall in similarity to its parent. Later graphs are near-cliques, whose parts have none.
+MIN_PERSISTENCE, MIN_LATER_LEAVES = 0.3, 3
+# Of two clusters with this much of their ends and members in common, only the better gets a model.
+ALIKE_OVERLAP, ALIKE_SHARE = 0.6, 0.45
 # A cluster that is this much smaller than another on the same stretches is only a twig of it.
-MAX_OUTNUMBERED = T("OUT", 10)
+MAX_OUTNUMBERED = 10
+CONVERGED = 0.85
 
 
 def select(step: Step) -> Iterator[Output]:
@@ -31,12 +35,14 @@ def select(step: Step) -> Iterator[Output]:
         pl.col("cohesion") >= MIN_COHESION,
         (pl.col("n_leaves") >= 2) & (pl.col("closure") >= MIN_CLOSURE)
         if step.round == 1
-        else (pl.col("n_leaves") >= T("LMIN", 3)) & (pl.col("persistence") >= MIN_PERSISTENCE),
+        else (pl.col("n_leaves") >= MIN_LATER_LEAVES) & (pl.col("persistence") >= MIN_PERSISTENCE),
     ).sort("merit", "cluster_id", descending=[True, False])
     members = Members.of(eligible["first_leaf"], eligible["n_leaves"], leaves, sequences)
-    picked = np.flatnonzero(choose(members, np.arange(len(eligible)), False, T("SJ", 0.6), T("SS", 0.45)))
+    picked = np.flatnonzero(choose(members, np.arange(len(eligible)), False, ALIKE_OVERLAP, ALIKE_SHARE))
     picked = picked[members.sizes[picked] * MAX_OUTNUMBERED >= largest_over(members, picked)]
-    seeds = leaves[members.rows(picked)].with_columns(model_id=np.repeat(eligible["cluster_id"].to_numpy()[picked], members.sizes[picked]))
+    seeds = leaves[members.rows(picked)].with_columns(
+        model_id=np.repeat(eligible["cluster_id"].to_numpy()[picked], members.sizes[picked])
+    )
     yield "model_seeds", stored(_unlike(step.read("model_seeds", first_round=1), _domains(seeds), sequences))
 
 
@@ -65,7 +71,10 @@ def _describe(clusters: pl.DataFrame, groups: pl.DataFrame) -> pl.DataFrame:
     persistence = 1 - np.where(parents >= 0, similarity[parents], 0) / np.maximum(similarity, 1e-9)
     closure = np.minimum(total(groups["n_segments"]), sizes * (sizes - 1)) / total(groups["depth"])
     return clusters.with_columns(
-        closure=closure, persistence=persistence, cohesion=between / (between + own + 1e-9), merit=(persistence + 0.2) * np.minimum(closure, 1) * np.log1p(sizes)
+        closure=closure,
+        persistence=persistence,
+        cohesion=between / (between + own + 1e-9),
+        merit=(persistence + 0.2) * np.minimum(closure, 1) * np.log1p(sizes),
     )
 
 
@@ -75,5 +84,7 @@ def _domains(seeds: pl.DataFrame) -> pl.DataFrame:
     ordered = seeds.with_columns(middle=(pl.col("start") + pl.col("stop")) // 2).sort(*on_sequence, "middle", "start")
     apart = (pl.col("start") > pl.col("middle").shift()) & (pl.col("middle") > pl.col("stop").shift())
     begins = apart | (pl.struct(on_sequence) != pl.struct(on_sequence).shift())
-    domains = ordered.with_columns(domain=begins.fill_null(True).cum_sum()).sort("domain", "n_segments", maintain_order=True)
+    domains = ordered.with_columns(domain=begins.fill_null(True).cum_sum()).sort(
+        "domain", "n_segments", maintain_order=True
+    )
     return domains.unique("domain", keep="last", maintain_order=True).select(*on_sequence, "start", "stop")

@@ -17,7 +17,7 @@ SELECT
     p.protein, p.source, d.seq_start, d.seq_end, d.family, d.seq_end - d.seq_start + 1 AS length,
     d.bit_score, d.evalue, d.support, d.in_architecture, s.label, n.name, n.note, n.verdict,
     p.length AS protein_length,
-    CASE WHEN $with_residues THEN p.sequence[d.seq_start:d.seq_end] END AS residues,
+    CASE WHEN $with_residues THEN substring(p.sequence, d.seq_start, d.seq_end - d.seq_start + 1) END AS residues,
     CASE WHEN $with_residues THEN d.cigar END AS cigar
 FROM chosen AS d
 JOIN proteins AS p USING (sequence_id)

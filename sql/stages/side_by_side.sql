@@ -1,4 +1,4 @@
--- One row per ordered pair of families that are neighbours on at least two sequences.
+-- One row per ordered pair of different families that are neighbours on at least two sequences.
 WITH neighbours AS (
     SELECT
         sequence_id, family,
@@ -9,7 +9,7 @@ WITH neighbours AS (
 )
 SELECT family, 'precedes' AS link, other_family, count(DISTINCT sequence_id) AS n_sequences
 FROM neighbours
-WHERE gap <= $max_gap
+WHERE gap <= $max_gap AND other_family <> family
 GROUP BY family, other_family
 HAVING n_sequences >= 2
 ORDER BY family, other_family;

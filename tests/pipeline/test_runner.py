@@ -46,7 +46,14 @@ class Toy:
             yield "numbers", rows(12)
 
         with store.open_unfinished(self.path) as connection, open_executor(threads) as executor:
-            run = Run(connection, executor, Resources(threads, memory, None, None), Parameters(), 1, self.events.append)
+            run = Run(
+                connection,
+                executor,
+                Resources(threads, memory, None, None, memory),
+                Parameters(),
+                1,
+                self.events.append,
+            )
             run_plan([Planned(first, 0, "First"), Planned(second, 2, "Second")], run)
 
     def query(self, sql):

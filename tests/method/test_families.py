@@ -1,0 +1,108 @@
+"""What a build finds on real proteins."""
+
+import random
+
+import numpy as np
+import polars as pl
+import pytest
+
+import everestdb
+from everestdb.formats.proteins import read_proteins
+from everestdb.kernels.complexity import masked
+from everestdb.kernels.profiles import Profiles, from_bytes
+from everestdb.search import engine
+
+
+@pytest.fixture(scope="module")
+def demo(demo_db):
+    return everestdb.open(demo_db)
+
+
+@pytest.fixture(scope="module")
+def shuffled(demo_fasta):
+    rng = random.Random(1)
+    residues = read_proteins(demo_fasta).proteins["residues"]
+    return {f"shuffled_{k}": "".join(rng.sample(letters, len(letters))) for k, letters in enumerate(residues)}
+
+
+def test_the_demos_quality(demo, demo_reference):
+    figures = demo.evaluate(demo_reference).figures
+    assert figures["paper_coverage"] >= 45
+    assert figures["paper_accuracy"] >= 58
+    assert figures["strict_coverage"] >= 32
+    assert figures["redundant"] == 0
+
+
+def test_confident_families_are_more_often_right(demo, demo_reference):
+    judged = demo.evaluate(demo_reference).families.join(demo.families(), "family").drop_nulls("strict_good")
+    low, high = (
+        judged.group_by(pl.col("confidence") > pl.col("confidence").median())
+        .agg(pl.col("strict_good").mean())
+        .sort("confidence")["strict_good"]
+    )
+    assert high > low + 0.1
+
+
+def test_every_round_keeps_its_tables(demo):
+    for table in ("groups", "clusters", "models", "hits", "candidates"):
+        assert demo.sql(f"SELECT DISTINCT round FROM {table} ORDER BY 1")["round"].to_list() == [1, 2, 3]
+    assert demo.sql("SELECT DISTINCT round FROM segments ORDER BY 1")["round"].to_list() == [0, 1, 2]
+
+
+def test_near_copies_have_domains_of_their_own(demo):
+    share = demo.sql(
+        """SELECT avg((sequence_id IN (SELECT sequence_id FROM domain_records))::INT) FROM representatives
+        WHERE sequence_id <> representative_id AND representative_id IN (SELECT sequence_id FROM domain_records)"""
+    ).item()
+    assert share >= 0.95
+
+
+def test_repeats_are_reported_unit_by_unit(demo):
+    most = demo.sql(
+        """SELECT count(*) AS n, any_value(flags) AS flags FROM domains JOIN families USING (family)
+        GROUP BY protein, family ORDER BY n DESC LIMIT 1"""
+    )
+    assert most["n"].item() >= 8
+    assert "repeat" in most["flags"].item()
+
+
+def test_both_levels_are_kept_and_linked(demo):
+    assert {"precedes", "sub_domain_of", "super_domain_of"} <= set(demo.sql("FROM family_links")["link"])
+    assert demo.sql("SELECT family FROM alternative_families ANTI JOIN family_links USING (family)").is_empty()
+    assert demo.sql("FROM family_links WHERE family = other_family").is_empty()
+
+
+def test_shuffled_proteins_found_no_family_and_join_none(demo, shuffled, write_fasta, checked_build, tmp_path):
+    fasta = write_fasta(tmp_path / "shuffled.fasta", shuffled)
+    assert everestdb.open(checked_build(fasta, tmp_path / "shuffled.duckdb")).families().is_empty()
+    assert demo.scan(fasta)["protein"].n_unique() <= 1
+
+
+def test_evalues_count_chance_hits(demo, shuffled):
+    models = Profiles.of([from_bytes(stored) for stored in demo.sql("SELECT profile FROM family_models")["profile"]])
+    targets = masked(pl.Series(shuffled.values()))
+    evalues = engine.find(models, targets, int(targets.lengths.sum()), engine.Effort())["evalue"].to_numpy()
+    expected = 0.1 * (len(models.offsets) - 1)
+    assert expected / 4 < np.sum(evalues <= 0.1) < 2 * expected
+
+
+def test_a_reference_trains_a_selector_that_the_database_keeps(
+    demo, demo_fasta, demo_reference, checked_build, tmp_path
+):
+    trained = everestdb.open(
+        checked_build(demo_fasta, tmp_path / "trained.duckdb", "--reference", demo_reference, "--rounds", 1)
+    )
+    assert set(trained.sql("SELECT name FROM selectors")["name"]) == {"ends", "candidates", "confidence"}
+    assert trained.evaluate().figures["paper_coverage"] >= 35
+    assert demo.sql("FROM selectors").is_empty()
+
+
+def test_a_reference_too_small_to_learn_from_changes_no_family(
+    small_fasta, small_db, demo_reference, everestdb_cli, tmp_path
+):
+    result = everestdb_cli("build", small_fasta, "-o", tmp_path / "few.duckdb", "--reference", demo_reference)
+    assert "the shipped selector is used" in result.output
+    with_reference, without = (
+        everestdb.open(path).sql("FROM domains ORDER BY ALL") for path in (tmp_path / "few.duckdb", small_db)
+    )
+    assert with_reference.equals(without)
