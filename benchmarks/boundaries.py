@@ -31,7 +31,7 @@ TESTS = {
 def sampled(data: Path, name: str, size: int | None) -> tuple[pl.DataFrame, pl.DataFrame]:
     proteins = read_proteins(data / f"{name}.fasta.gz").proteins.sample(fraction=1, shuffle=True, seed=7)[:size]
     domains = pl.read_csv(data / f"{name}.domains.tsv.gz", separator="\t", quote_char=None)
-    return proteins, domains.drop("name").join(proteins, on="protein", how="semi", maintain_order="left")
+    return proteins, domains.join(proteins, on="protein", how="semi", maintain_order="left")
 
 
 def write_fasta(proteins: pl.DataFrame, path: Path) -> Path:

@@ -14,9 +14,9 @@ from everestdb.errors import InputError
 from everestdb.executors import open_executor
 from everestdb.exports.constructs import write_constructs
 from everestdb.exports.curve_plot import write_curves
+from everestdb.exports.files import output_file
 from everestdb.exports.hits import three_figures
 from everestdb.exports.tsv import write_tsv
-from everestdb.exports.without_database import output_beside
 from everestdb.formats.known_domains import DEFAULT_ANALYSIS
 from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.complexity import masked
@@ -142,7 +142,7 @@ class Boundaries:
         """Write calls, fragments or curves as TSV, constructs as FASTA, or plot as SVG. None is standard output."""
         if what not in (*TABLES, "constructs", "plot"):
             raise InputError(f"{what!r} cannot be written.", hint=f"Use one of: {', '.join(TABLES)}, constructs, plot.")
-        with output_beside(path, self._inputs.files) as handle:
+        with output_file(path, inputs=self._inputs.files) as handle:
             if what == "plot":
                 write_curves(self.curves, self.calls, self.fragments, self._threshold, handle)
             elif what == "constructs":

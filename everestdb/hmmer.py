@@ -16,8 +16,11 @@ _CALIBRATION: dict[str, Any] = {"EmN": 50, "EvN": 50, "EfN": 50}
 _INSERTED = bytes(range(ord("a"), ord("z") + 1))
 
 
-def build_hmm(a3m_rows: Sequence[str]) -> plan7.HMM:
-    """A calibrated model with a match state for each capital or dash of a row."""
+def build_hmm(a3m_rows: Sequence[str], quick: bool = False) -> plan7.HMM:
+    """A calibrated model with a match state for each capital or dash of a row.
+
+    `quick` estimates the entropy weight, in a fifth of the time. It suits rows that span all the columns.
+    """
     text = "".join(f">{number}\n{row}\n" for number, row in enumerate(a3m_rows))
     # HMMER's A2M reader drops O, which in that format is not a residue.
     with easel.MSAFile(
@@ -27,7 +30,10 @@ def build_hmm(a3m_rows: Sequence[str]) -> plan7.HMM:
     assert isinstance(alignment, easel.DigitalMSA)
     alignment.name = "model"
     builder = plan7.Builder(
-        _ALPHABET, architecture="hand", effective_number=_effective_number(a3m_rows), **_CALIBRATION
+        _ALPHABET,
+        architecture="hand",
+        effective_number=_effective_number(a3m_rows) if quick else "entropy",
+        **_CALIBRATION,
     )
     hmm, _, _ = builder.build_msa(alignment, plan7.Background(_ALPHABET))
     hmm.creation_time = hmm.command_line = None

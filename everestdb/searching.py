@@ -8,10 +8,9 @@ import polars as pl
 
 from everestdb.errors import InputError
 from everestdb.executors import open_executor
-from everestdb.exports.files import refuse_to_overwrite
+from everestdb.exports.files import output_file, refuse_to_overwrite
 from everestdb.exports.hits import WRITERS, Alignment, three_figures
 from everestdb.exports.tsv import write_tsv
-from everestdb.exports.without_database import output_beside
 from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.complexity import masked
 from everestdb.kernels.paths import Paths, cigars
@@ -59,7 +58,7 @@ class Search:
             self._write(str(path).replace(EACH_QUERY, safe_name), format, [query])
 
     def _write(self, path: str | Path | None, format: str, queries: list[str]) -> None:
-        with output_beside(path, self._inputs) as handle:
+        with output_file(path, inputs=self._inputs) as handle:
             if format == "tsv":
                 return write_tsv(self.hits.filter(pl.col("query").is_in(queries)), handle)
             for query in queries:

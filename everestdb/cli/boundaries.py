@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from everestdb.cli.compiling import announcing_kernels
 from everestdb.cli.pages import print_table, printable
 from everestdb.exports.files import refuse_to_overwrite
 from everestdb.formats.known_domains import DEFAULT_ANALYSIS
@@ -39,6 +40,7 @@ from everestdb.formats.known_domains import DEFAULT_ANALYSIS
 @click.option("--plot", metavar="SVG", help="Draw the curves and the strongest fragments.")
 @click.option("--constructs", metavar="FASTA", help="Write ranked constructs for each domain.")
 @click.option("-t", "--threads", type=click.IntRange(min=1), metavar="N", help="Cores to use.  [default: all]")
+@announcing_kernels
 def command(query: str, output: str | None, **options: Any) -> None:
     """Predict where the domains of each protein in QUERY meet, from relatives whose domains are known.
 

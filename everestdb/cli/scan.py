@@ -6,10 +6,9 @@ from typing import Any
 
 import click
 
+from everestdb.cli.compiling import announcing_kernels
 from everestdb.cli.pages import database_argument, print_table, printable
 from everestdb.database import Database
-from everestdb.events import Notice
-from everestdb.kernel_cache import announcing_compilation
 
 FORMAT_BY_SUFFIX = {".gff": "gff3", ".gff3": "gff3", ".bed": "bed"}
 
@@ -22,6 +21,7 @@ FORMAT_BY_SUFFIX = {".gff": "gff3", ".gff3": "gff3", ".bed": "bed"}
 @click.option("--resolved", is_flag=True, help="Give architectures: domains trimmed so that none overlap.")
 @click.option("--compete/--no-compete", default=True, help="Give each stretch to one family.  [default: compete]")
 @click.option("-t", "--threads", type=click.IntRange(min=1), metavar="N", help="Cores to use.  [default: all]")
+@announcing_kernels
 def command(
     database: Database, proteins: tuple[str, ...], output: str | None, format: str | None, **options: Any
 ) -> None:
@@ -40,8 +40,7 @@ def command(
     given = protein_sets.from_files(proteins)
     for warning in given.warnings:
         click.echo(printable(warning), err=True)
-    files.refuse_to_overwrite(output, *given.files)
-    with files.output_file(output, database) as handle, announcing_compilation(_announce):
+    with files.output_file(output, database, inputs=given.files) as handle:
         domains = scanning.scan(database, given, **options)
         if output or format or not sys.stdout.isatty():
             writers = {"tsv": tsv.write_tsv, "gff3": gff3.write_gff3, "bed": bed.write_bed}
@@ -54,8 +53,3 @@ def command(
             print_table(["protein", "part", "family", "bits", "E-value"], rows)
     n_found = domains["protein"].n_unique()
     click.echo(f"Domains: {len(domains):,}. Proteins with one: {n_found:,} of {len(given.proteins):,}.", err=True)
-
-
-def _announce(event: object) -> None:
-    if isinstance(event, Notice):
-        click.echo(event.text, err=True)

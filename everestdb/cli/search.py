@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from everestdb.cli.compiling import announcing_kernels
 from everestdb.cli.pages import print_table, printable
 
 if TYPE_CHECKING:
@@ -41,6 +42,7 @@ def _region(_: click.Context, __: click.Parameter, text: str | None) -> tuple[in
     "--format", type=click.Choice(FORMATS), help="Default: by the ending of -o (.m8 .a3m .sto .hmm), or else tsv."
 )
 @click.option("-t", "--threads", type=click.IntRange(min=1), metavar="N", help="Cores to use.  [default: all]")
+@announcing_kernels
 def command(query: str, target: str, outputs: tuple[str, ...], format: str | None, **options: Any) -> None:
     """Find the homologues of each protein in QUERY, by iterative profile search that does not drift.
 

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -12,8 +12,13 @@ from everestdb.errors import InputError
 
 
 @contextmanager
-def output_file(path: str | Path | None, database: Database, binary: bool = False) -> Iterator[IO[Any]]:
-    """A handle on `path`, or on standard output for None or `-`. An older file is replaced only on success."""
+def output_file(
+    path: str | Path | None, database: Database | None = None, binary: bool = False, inputs: Sequence[str] = ()
+) -> Iterator[IO[Any]]:
+    """A handle on `path`, or on standard output for None or `-`. An older file is replaced only on success,
+    and never if it is a database, one of `inputs` or one that `database` was built from.
+    """
+    refuse_to_overwrite(path, *inputs)
     to_stdout = path is None or str(path) == "-"
     try:
         if to_stdout:
@@ -51,11 +56,12 @@ def refuse_to_overwrite(path: str | Path | None, *inputs: str | Path | None) -> 
                 raise InputError(f"{path} is an input, so it will not be overwritten.", hint="Choose another name.")
 
 
-def _refuse_to_destroy(target: Path, database: Database) -> None:
+def _refuse_to_destroy(target: Path, database: Database | None) -> None:
     if target.exists():
-        if target.suffix == ".duckdb" or target.samefile(database.path):
+        if target.suffix == ".duckdb" or (database and target.samefile(database.path)):
             raise InputError(f"{target} is a database, so it will not be overwritten.", hint="Choose another name.")
-        refuse_to_overwrite(target, *(file["path"] for file in database.rows("input_files")))
+        if database:
+            refuse_to_overwrite(target, *(file["path"] for file in database.rows("input_files")))
 
 
 def _open(path: Path, binary: bool) -> IO[Any]:

@@ -8,7 +8,7 @@ import polars as pl
 
 from everestdb.alignment import aligned, match_columns
 from everestdb.database import Row
-from everestdb.exports.stockholm import _write_family
+from everestdb.exports.stockholm import write_family
 from everestdb.exports.text import domain_name, not_a_comment
 
 
@@ -51,7 +51,7 @@ def write_stockholm(alignment: Alignment, handle: IO[str]) -> None:
     name = alignment.query["protein"]
     # The query usually finds itself, and no two rows may share a name.
     query = alignment.query | {"protein": f"{name}-query", "family": name, "verdict": None, "note": None}
-    _write_family([query, *alignment.hits], handle)
+    write_family([query, *alignment.hits], handle)
 
 
 def write_hmm(alignment: Alignment, handle: IO[str]) -> None:

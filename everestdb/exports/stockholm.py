@@ -13,10 +13,10 @@ def export(selection: Selection, handle: IO[str]) -> None:
         "family", "bit_score", descending=[False, True], maintain_order=True
     )
     for _, members in domains.group_by("family", maintain_order=True):
-        _write_family(members.to_dicts(), handle)
+        write_family(members.to_dicts(), handle)
 
 
-def _write_family(members: list[Row], handle: IO[str]) -> None:
+def write_family(members: list[Row], handle: IO[str]) -> None:
     family = members[0]
     features = {
         "ID": family["family"],

@@ -4,7 +4,7 @@ import csv
 import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from everestdb.errors import InputError
 from everestdb.formats.lines import Line, Lines, excerpt
@@ -87,11 +87,15 @@ def _own_table(lines: Lines, body: Iterator[Line], delimiter: str, columns: list
     for column in _REQUIRED + _OPTIONAL:
         if columns.count(column) > 1:
             raise lines.error(header_line, f"two columns could be {column!r}.", hint="Remove or rename one.")
-    reader = csv.reader((text for _, text in body), delimiter=delimiter, skipinitialspace=True, strict=True)
+    # Programs that write tabs seldom escape quotes, so one in a name is only text. Spreadsheets quote whole cells.
+    quoting: Any = csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL
+    reader = csv.reader(
+        (text for _, text in body), delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True
+    )
     try:
         for cells in reader:
             line = header_line + reader.line_num
-            cells = [cell.strip() for cell in cells]
+            cells = [_unquoted(cell.strip()) if delimiter == "\t" else cell.strip() for cell in cells]
             if not any(cells) or (cells[0].startswith("#") and not any(cell.isdigit() for cell in cells)):
                 continue
             if any(cells[len(columns) :]):
@@ -105,6 +109,10 @@ def _own_table(lines: Lines, body: Iterator[Line], delimiter: str, columns: list
                 yield _row(lines, line, **{column: row.get(column, "") for column in _REQUIRED + _OPTIONAL})
     except csv.Error as error:
         raise lines.error(header_line + reader.line_num, f"the row's quotes do not pair up ({error}).") from error
+
+
+def _unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"').strip() if re.fullmatch(r'"(?:[^"]|"")*"', cell) else cell
 
 
 def _interproscan(lines: Lines, body: Iterable[Line]) -> Iterator[tuple[str, Row]]:

@@ -73,7 +73,8 @@ def find(
         bar = scale.score_at(effort.max_evalue)
         own_keys = keys[edges[index] : edges[index + 1]]
         boxes = promising_boxes(rows, own_keys, *targets, min(255, bar - BAND_SLACK), depths[index])
-        found.append((index, scale, *align.align(rows, targets.residues, boxes, bar, True, True)))
+        hits, runs = align.align(rows, targets.residues, boxes, bar, True, True)
+        found.append((index, scale, hits, runs))
     return _as_frame(found, targets, effort.bias_slack).filter(pl.col("evalue") <= effort.max_evalue)
 
 

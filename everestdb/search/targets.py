@@ -12,13 +12,13 @@ from everestdb.kernels.profiles import Profiles
 from everestdb.search import engine
 
 # The engine's E-values suit its quickest filters. With THOROUGH ones and BIAS_SLACK, more chance alignments pass: on
-# shuffled proteins, CHANCE_FACTOR * E ** CHANCE_POWER of them reach its E. benchmarks/search.py checks the fit.
-CHANCE_FACTOR, CHANCE_POWER = 10.0, 0.85
-FILTER_EVALUE = 0.02  # The filters lose most near their threshold, so theirs is never stricter than this.
+# shuffled proteins, CHANCE_FACTOR times as many. benchmarks/search.py checks the fit.
+CHANCE_FACTOR = 9.0
+FILTER_EVALUE = 0.05  # The filters lose most near their threshold, so theirs is never stricter than this.
 BIAS_SLACK = 5.0  # The reverse of a true homologue often scores a little above chance too.
 # Composition is taken over a hit and this many residues on either side. Homology itself makes it alike, so a hit pays
-# only for what exceeds the slack, and then half.
-COMPOSITION_REACH, COMPOSITION_SLACK = 100, 16
+# only for what exceeds the slack, and then a share.
+COMPOSITION_REACH, COMPOSITION_SLACK, COMPOSITION_SHARE = 100, 16, 0.42
 THOROUGH = engine.Effort(shapes=6, words_per_column=4.0, chance_windows=2000.0)
 
 
@@ -71,8 +71,10 @@ def _rescored(hits: pl.DataFrame, profiles: Profiles, targets: Sequences) -> pl.
     )
     rows = hits["first_column", "last_column"].to_numpy() + profiles.offsets[hits["profile"].to_numpy(), None]
     boxes = np.ascontiguousarray(np.column_stack([rows, *targets.spans(around)]))
-    cost = np.maximum(0, composition_bits(profiles.rows, targets.residues, boxes) - COMPOSITION_SLACK) / 2
+    cost = (
+        np.maximum(0, composition_bits(profiles.rows, targets.residues, boxes) - COMPOSITION_SLACK) * COMPOSITION_SHARE
+    )
     return hits.with_columns(
-        bit_score=CHANCE_POWER * (pl.col("bit_score") - cost),
-        evalue=CHANCE_FACTOR * (pl.col("evalue") * 2 ** cost.clip(max=1000)) ** CHANCE_POWER,
+        bit_score=pl.col("bit_score") - cost,
+        evalue=CHANCE_FACTOR * pl.col("evalue") * 2 ** cost.clip(max=1000),
     )

@@ -25,7 +25,7 @@ def hmms(step: Step) -> Iterator[Output]:
 def _hmms(families: pl.DataFrame) -> pl.DataFrame:
     rows = []
     for family, residues, cigars in families.iter_rows():
-        hmm = hmmer.build_hmm([aligned(residues[k], cigars[k]) for k in evenly(len(residues), MAX_ROWS)])
+        hmm = hmmer.build_hmm([aligned(residues[k], cigars[k]) for k in evenly(len(residues), MAX_ROWS)], quick=True)
         weakest = min(hmmer.bit_scores(hmm, residues[:1]), default=0.0)
         rows.append((family, max(MIN_GATHERING, 0.6 * weakest), hmmer.to_bytes(hmm)))
     return pl.DataFrame(rows, ["family", "gathering", "hmm"], orient="row")

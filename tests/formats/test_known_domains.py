@@ -133,10 +133,22 @@ def test_a_qualified_name_as_our_exports_write_it(read):
         (TABLE.replace("PF1", ""), "line 2: the row has no family"),
         (TABLE.replace("name", "seq_start"), "two columns could be 'start'"),
         (TABLE.replace("\t", ",").replace("1200", "1,200"), "more cells than the header"),
-        (TABLE.replace("Kinase", '"Kinase'), "quotes"),
+        (TABLE.replace("\t", ",").replace("Kinase", '"Kinase'), "quotes"),
         (PFAM_SCAN + "P12345 12 88", "line 4: the row has 3 of 13 columns"),
     ],
 )
 def test_bad_tables_name_the_cause(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+@pytest.mark.parametrize(
+    ("cell", "name"),
+    [
+        ('"Hypothetical" protein', '"Hypothetical" protein'),
+        ('"5 prime', '"5 prime'),
+        ('"A ""big"" one"', 'A "big" one'),
+    ],
+)
+def test_quotes_in_a_tab_separated_name(read, cell, name):
+    assert name in read(TABLE.replace("Kinase", cell)).domains["reference_name"]
