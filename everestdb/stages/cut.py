@@ -13,7 +13,7 @@ from everestdb.stages.working import in_blocks, stored
 
 MIN_SCORE, MIN_SEED_SCORE = 0.04, 0.12
 NEARLY = 0.8
-TASKS_PER_THREAD = 8  # They are small.
+TASKS_PER_THREAD = 16  # They are small.
 
 
 def cut(step: Step) -> Iterator[Output]:

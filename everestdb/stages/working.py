@@ -12,7 +12,7 @@ from everestdb.search import engine
 from everestdb.stages.contract import Step
 
 Task = TypeVar("Task")
-TASKS_PER_THREAD = 3  # In a block: enough to even out the threads, few enough to lose little to an interruption.
+TASKS_PER_THREAD = 6  # In a block: enough to even out the threads, few enough to lose little to an interruption.
 
 
 class Working(NamedTuple):
