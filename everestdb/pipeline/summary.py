@@ -22,7 +22,7 @@ class Summary:
 
     @property
     def why_few_families(self) -> str | None:
-        if self.n_families >= FEW_FAMILIES:
+        if self.n_families >= FEW_FAMILIES or (self.residue_coverage > 0.5 and self.n_sequences > FEW_FAMILIES):
             return None
         if self.n_proteins == 1:
             reason = "there is only one protein"

@@ -65,7 +65,7 @@ def find(
     edges = np.append(
         np.searchsorted(keys, np.arange(n_profiles) << seeds.SEQUENCE_BITS + seeds.OFFSET_BITS), len(keys)
     )
-    depths = np.broadcast_to(effort.depth, n_profiles)
+    depths = np.broadcast_to(effort.depth, n_profiles).astype(np.int64)
     found = []
     for index in np.flatnonzero(np.diff(edges)).tolist():
         rows = profiles.one(index)

@@ -87,14 +87,12 @@ def winners(domains: pl.DataFrame) -> pl.DataFrame:
     """
     merit = pl.col("bit_score") / (pl.col("stop") - pl.col("start")) ** 0.75 * pl.col("confidence").sqrt()
     ranked = domains.sort(-merit, "start", "stop", "cigar", maintain_order=True)
-    ends = ranked.group_by("sequence_id").agg(pl.col("stop").max().cast(pl.Int64))
-    origins = ranked["sequence_id"].replace_strict(
-        ends["sequence_id"], ends["stop"].cum_sum() - ends["stop"], return_dtype=pl.Int64
-    )
-    order = np.arange(len(ranked))
-    singly = Members(
-        order, np.ones_like(order), *((origins + ranked[end]).to_numpy(writable=True) for end in ("start", "stop"))
-    )
+    # The sequences end to end, each as long as its domains need.
+    ids, starts, stops = (ranked[name].to_numpy().astype(np.int64) for name in ("sequence_id", "start", "stop"))
+    lengths = np.zeros(ids.max(initial=0) + 1, np.int64)
+    np.maximum.at(lengths, ids, stops)
+    origins, order = (np.cumsum(lengths) - lengths)[ids], np.arange(len(ranked))
+    singly = Members(order, np.ones_like(order), origins + starts, origins + stops)
     start, stop, sequence = pl.col("start"), pl.col("stop"), pl.col("sequence_id")
     before, after = (
         pl.when(sequence == sequence.shift()).then(stop.shift()),

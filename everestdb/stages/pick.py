@@ -17,6 +17,7 @@ from everestdb.stages.working import stored, working
 DEPTH = 40  # About this many candidates over any stretch are heard.
 MIN_MERIT = 0.02
 LARGE_FAMILY = 50
+LEFTOVER_FACTOR = 3
 MAX_OTHER_VOTERS = 2
 MIN_ALTERNATIVE_SCORE = 0.3
 CONFIDENCE_FEATURES = ("score", "agreement", "agreeing", "n_members")
@@ -52,7 +53,9 @@ def pick(step: Step, trains: bool) -> Iterator[Output]:
         booster = stored_or_shipped(step, "confidence")
     confidence = boosters.predict(booster, CONFIDENCE_FEATURES, features, np.zeros(len(features), int))[:, 0]
 
-    picked = picked[worth(confidence, members.sizes)[picked] >= step.parameters.min_confidence]
+    # What an add finds among the leftovers has been passed over once already, and must do better.
+    bar = step.parameters.min_confidence * (1 if step.release == 1 else LEFTOVER_FACTOR)
+    picked = picked[worth(confidence, members.sizes)[picked] >= bar]
     # A model scores its own seeds well even if chance brought them together, so a family needs other evidence too.
     picked = picked[step.read("anchored", members=pool.members_of(heard[picked], "candidate"))["candidate"].to_numpy()]
     others = np.concatenate([picked, order[(scores[order] >= MIN_ALTERNATIVE_SCORE) & ~np.isin(order, picked)]])
