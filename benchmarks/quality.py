@@ -58,7 +58,7 @@ def scores(data: Path, work: Path) -> None:
     )
     halves = known.group_by(trained_on=pl.col("reference_family").is_in(training_families(reference).implode()))
     show(
-        "Coverage by half", halves.agg(pl.len(), 100 * pl.col("paper_good", "strict_good").mean()).sort("trained_on"), 1
+        "Coverage by half", halves.agg(pl.len(), pl.col("paper_good", "strict_good").mean() * 100).sort("trained_on"), 1
     )
     confident = "FROM domains JOIN families USING (family) WHERE confidence >= ?"
     rows = [{"confidence": f"{bar}", **figures(database.sql(confident, [bar]), reference)} for bar in (0.2, 0.3, 0.5)]

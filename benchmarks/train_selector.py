@@ -18,7 +18,7 @@ TRAINING_SET = "pfam31_proteomes"
 
 
 def read_domains(data: Path, name: str) -> pl.DataFrame:
-    table = pl.read_csv(data / f"{name}.domains.tsv.gz", separator="\t", infer_schema=False)
+    table = pl.read_csv(data / f"{name}.domains.tsv.gz", separator="\t", infer_schema=False, quote_char=None)
     return table.rename({"start": "seq_start", "end": "seq_end"}).cast({"seq_start": pl.Int32, "seq_end": pl.Int32})
 
 

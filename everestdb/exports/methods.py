@@ -39,7 +39,7 @@ def paragraph(database: Database) -> str:
         "[2]; its boundary prediction for single proteins follows FIEFDom [3].",
         f"The input was {inputs('sequences', build['release'])}.",
         "Candidate families were chosen by "
-        + (f"a selector trained on {training}." if training else "the selector that ships with everestdb."),
+        + (f"a selector trained on {training}." if build["trained"] else "the selector that ships with everestdb."),
         *(f"Proteins from {inputs('sequences', run['release'])} were added with {_run(run)}." for run in additions),
         f"The {totals['n_proteins']:,} proteins ({totals['n_residues']:,} residues) gave {totals['n_families']:,} "
         f"families with {totals['n_domains']:,} domains, which cover "

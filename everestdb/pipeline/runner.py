@@ -107,7 +107,9 @@ class _Step:
             for name, value in values.items():
                 if isinstance(value, pl.DataFrame):
                     cursor.register(name, value.to_arrow())
-            return cursor.sql(text, params={name: bound[name] for name in bound if name in used}).pl()
+            result = cursor.sql(text, params={name: bound[name] for name in bound if name in used})
+            # Streamed, because a result that DuckDB holds whole counts against its memory limit and cannot spill.
+            return pl.DataFrame(result.to_arrow_reader().read_all()).rechunk()
 
     def map(self, function: Callable[..., Result], tasks: Sequence[Task], *shared: Any) -> Iterator[Result]:
         start, width = self._share
