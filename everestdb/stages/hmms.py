@@ -1,5 +1,6 @@
 """A HMMER3 model for each new family, with the score that gathers its members."""
 
+import statistics
 from collections.abc import Iterator
 
 import polars as pl
@@ -12,7 +13,9 @@ from everestdb.stages.working import in_blocks
 
 FAMILIES_PER_TASK, TASKS_PER_THREAD = 20, 25
 MAX_ROWS = 200
-MIN_GATHERING = 22.0
+MAX_SCORED = 9
+USUAL_GATHERING, LEAST_GATHERING = 22.0, 10.0
+FLANK_BITS = 10.0  # A short domain scores about this much less inside its protein than alone.
 
 
 def hmms(step: Step) -> Iterator[Output]:
@@ -26,6 +29,12 @@ def _hmms(families: pl.DataFrame) -> pl.DataFrame:
     rows = []
     for family, residues, cigars in families.iter_rows():
         hmm = hmmer.build_hmm([aligned(residues[k], cigars[k]) for k in evenly(len(residues), MAX_ROWS)], quick=True)
-        weakest = min(hmmer.bit_scores(hmm, residues[:1]), default=0.0)
-        rows.append((family, max(MIN_GATHERING, 0.6 * weakest), hmmer.to_bytes(hmm)))
+        weakest = [residues[k] for k in evenly(len(residues) // 12 + 1, MAX_SCORED)]
+        rows.append((family, _gathering(hmmer.bit_scores(hmm, weakest)), hmmer.to_bytes(hmm)))
     return pl.DataFrame(rows, ["family", "gathering", "hmm"], orient="row")
+
+
+def _gathering(weakest_scores: list[float]) -> float:
+    """Well below the members, which the model has seen, but above chance unless many members lie there too."""
+    scores = weakest_scores or [0.0]
+    return max(0.6 * min(scores), min(USUAL_GATHERING, statistics.median(scores) - FLANK_BITS), LEAST_GATHERING)

@@ -97,3 +97,15 @@ def test_a_resumed_stage_redoes_only_what_it_must(toy, crash_at, change, first_r
     toy.run(**change)
     toy.assert_whole()
     assert sorted(toy.computed) == [-1, *range(first_redone, 13)]
+
+
+def test_a_stage_may_read_more_than_duckdb_may_hold(toy, monkeypatch):
+    def stage(step):
+        monkeypatch.setattr(store, "sql_text", lambda _: "SELECT range AS n FROM range(10_000_000)")
+        yield "numbers", step.read("many").tail(1)
+
+    with store.open_unfinished(toy.path) as connection, open_executor(1) as executor:
+        connection.execute("SET memory_limit = '30MB'; SET temp_directory = ''")
+        run = Run(connection, executor, Resources(1, 1, None, None, 1), Parameters(), 1, lambda _: None)
+        run_plan([Planned(stage, 0, "Many")], run)
+    assert toy.query("SELECT n FROM numbers") == [(9_999_999,)]
