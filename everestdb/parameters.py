@@ -7,4 +7,4 @@ from dataclasses import dataclass
 class Parameters:
     rounds: int = 3
     # A family that is less likely than this to be one whole domain with the right members is left out, unless large.
-    min_confidence: float = 0.08
+    min_confidence: float = 0.04

@@ -11,7 +11,7 @@ from everestdb.kernels import align, seeds
 from everestdb.kernels.alphabet import PADDING, Sequences
 from everestdb.kernels.boxes import promising_boxes
 from everestdb.kernels.profiles import MAX_COLUMNS, UNITS_PER_BIT, Profiles
-from everestdb.search.statistics import Scale, chance_in_box
+from everestdb.search.statistics import Scale, unbiased
 
 CHUNK_RESIDUES = 4_000_000  # Indexed at a time: enough to fill the lanes, few enough to stay in cache.
 TASK_COLUMNS = 300_000  # Searched at a time: enough to pay for the indexing.
@@ -123,12 +123,7 @@ def _as_frame(found: list[tuple[int, Scale, np.ndarray, np.ndarray]], targets: S
     runs = np.concatenate([np.empty(0, np.int16), *(paths for *_, paths in found)])
     scale = Scale(*np.repeat(np.array([scale for _, scale, _, _ in found]).reshape(-1, 1), counts, axis=0).T)
     sequence = np.searchsorted(targets.starts, hits[:, align.START], side="right") - 1
-    columns, length = (
-        hits[:, align.LAST_COLUMN] - hits[:, align.FIRST_COLUMN],
-        hits[:, align.STOP] - hits[:, align.START],
-    )
-    bias = np.maximum(0, hits[:, align.REVERSED] - chance_in_box(columns * length) - slack * UNITS_PER_BIT)
-    score = hits[:, align.SCORE] - 1.0 * bias
+    score = unbiased(hits, slack)
     frame = {
         "profile": np.repeat([index for index, *_ in found], counts).astype(np.int32),
         "sequence_id": sequence.astype(np.int32),

@@ -7,20 +7,25 @@ from everestdb.kernels import profiles
 from everestdb.kernels.align import SCORE
 from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.fitting import align_within, fit
+from everestdb.search.confirming import Test, confirmed_model
 
 MAX_SEEDS = 100
 N_CENTRES = 3
 
 
-def build_models(seeds: pl.DataFrame, sequences: Sequences) -> pl.DataFrame:
-    """model_id, n_seeds, length and profile, from seeds (model_id, sequence_id, start, stop) in order of model."""
+def build_models(seeds: pl.DataFrame, sequences: Sequences, test: Test | None = None) -> pl.DataFrame:
+    """model_id, n_seeds, length and profile, from seeds (model_id, sequence_id, start, stop) in order of model.
+
+    With `test`, a seed stays only if the others would find it.
+    """
     ids, firsts, counts = np.unique(seeds["model_id"].to_numpy(), return_index=True, return_counts=True)
     origins = sequences.starts[seeds["sequence_id"].to_numpy()]
     starts, stops = origins + seeds["start"].to_numpy(), origins + seeds["stop"].to_numpy()
     built = []
     for first, count in zip(firsts, counts, strict=True):
         sample = first + evenly(count, MAX_SEEDS)
-        built.append(_model(sequences.residues, starts[sample], stops[sample]))
+        own = sequences.residues, starts[sample], stops[sample]
+        built.append(confirmed_model(_model, *own, test) if test else _model(*own))
     return pl.DataFrame(
         {
             "model_id": ids,

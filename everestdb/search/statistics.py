@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from everestdb.kernels.align import FIRST_COLUMN, LAST_COLUMN, REVERSED, SCORE, START, STOP
 from everestdb.kernels.alphabet import BACKGROUND
 from everestdb.kernels.band import WIDTH, band_scores
 from everestdb.kernels.profiles import MAX_COLUMNS, UNITS_PER_BIT
@@ -40,6 +41,7 @@ class Scale(NamedTuple):
         return max(1, int(np.log2(self.chances / evalue) * UNITS_PER_BIT / DECAY))
 
 
-def chance_in_box(cells: np.ndarray) -> np.ndarray:
-    """A score that unrelated sequences seldom beat in a rectangle of this many cells."""
-    return UNITS_PER_BIT * np.log2(cells / 8)
+def unbiased(hits: np.ndarray, slack_bits: float = 0) -> np.ndarray:
+    """Alignments' scores, less what their reversed residues score above chance for a rectangle of that size."""
+    cells = (hits[:, LAST_COLUMN] - hits[:, FIRST_COLUMN]) * (hits[:, STOP] - hits[:, START])
+    return hits[:, SCORE] - np.maximum(0, hits[:, REVERSED] - UNITS_PER_BIT * (np.log2(cells / 8) + slack_bits))

@@ -15,10 +15,12 @@ from everestdb.kernels.profiles import Profiles, from_bytes
 from everestdb.search import engine
 from everestdb.search.statistics import Scale
 
-MAX_EVALUE = 0.002  # What each voter asks of a domain.
+MAX_EVALUE = 0.001  # What each voter asks of a domain.
 EFFORT = engine.Effort(max_evalue=1.0)
 # The leading model has seen every member, so this many bits above its threshold it needs no one's agreement.
-SURE_MARGIN = 4.0
+SURE_MARGIN = 3.0
+# The others may have been seeded with the very stretch that they judge, so their approval is worth no more than this.
+MAX_LENT = 1.0
 MAX_OVERLAP = 0.5  # Of the shorter of two domains.
 MIN_LENGTH = 10
 
@@ -62,7 +64,8 @@ def accepted(voters: pl.DataFrame, sequences: Sequences, space: int) -> pl.DataF
         which, starts, stops = np.ascontiguousarray(members[:, 1:4].T, np.int64)
         others = [_bits(from_bytes(stored[voter]), sequences.residues, starts, stops) for voter in in_set[1:]]
         margins = np.array([bits[own][which], *others]) - thresholds[in_set, None]
-        kept = ((margins[0] >= SURE_MARGIN) | (margins.mean(axis=0) >= 0)) & (stops - starts >= MIN_LENGTH)
+        lent = np.minimum(margins[1:], MAX_LENT).sum(axis=0) / len(margins)
+        kept = ((margins[0] >= SURE_MARGIN) | (margins[0] + lent >= 0)) & (stops - starts >= MIN_LENGTH)
         parts.append(np.column_stack([low + which, starts, stops, (margins >= 0).mean(axis=0)])[kept])
         lines += cigars(own_paths, which[kept], starts[kept], stops[kept], len(rows))
     hit, starts, stops, support = np.concatenate(parts).T

@@ -1,6 +1,5 @@
 """A HMMER3 model for each new family, with the score that gathers its members."""
 
-import statistics
 from collections.abc import Iterator
 
 import polars as pl
@@ -35,6 +34,6 @@ def _hmms(families: pl.DataFrame) -> pl.DataFrame:
 
 
 def _gathering(weakest_scores: list[float]) -> float:
-    """Well below the members, which the model has seen, but above chance unless many members lie there too."""
-    scores = weakest_scores or [0.0]
-    return max(0.6 * min(scores), min(USUAL_GATHERING, statistics.median(scores) - FLANK_BITS), LEAST_GATHERING)
+    """Well below the members, which the model has seen, but above chance unless members lie there too."""
+    weakest = min(weakest_scores, default=USUAL_GATHERING + FLANK_BITS)
+    return max(0.6 * weakest, min(USUAL_GATHERING, weakest - FLANK_BITS), LEAST_GATHERING)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from everestdb.kernels.alphabet import Sequences
+from everestdb.search.confirming import Test
 from everestdb.search.models import build_models
 from everestdb.stages.contract import Output, Step
 from everestdb.stages.working import working
@@ -31,6 +32,8 @@ def _with_margins(seeds: pl.DataFrame, sequences: Sequences) -> pl.DataFrame:
     return seeds.with_columns((start - margin).clip(0), stop=pl.min_horizontal(stop + margin, lengths))
 
 
-def models_of(step: Step, seeds: pl.DataFrame, sequences: Sequences) -> Iterator[pl.DataFrame]:
+def models_of(
+    step: Step, seeds: pl.DataFrame, sequences: Sequences, test: Test | None = None
+) -> Iterator[pl.DataFrame]:
     tasks = seeds.with_columns(task=pl.col("model_id").rle_id() // MODELS_PER_TASK).partition_by("task")
-    return step.map(build_models, [task for task in tasks if len(task)], sequences)
+    return step.map(build_models, [task for task in tasks if len(task)], sequences, test)

@@ -15,9 +15,9 @@ from everestdb.stages.judging import Pool, read_reference, stored_or_shipped, tr
 from everestdb.stages.working import stored, working
 
 DEPTH = 40  # About this many candidates over any stretch are heard.
-MIN_MERIT = 0.02
+MIN_MERIT = 0.012
 LARGE_FAMILY = 50
-LEFTOVER_FACTOR = 3
+LEFTOVER_FACTOR = 6
 MAX_OTHER_VOTERS = 2
 MIN_ALTERNATIVE_SCORE = 0.3
 CONFIDENCE_FEATURES = ("score", "agreement", "agreeing", "n_members")

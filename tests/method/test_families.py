@@ -106,3 +106,10 @@ def test_a_reference_too_small_to_learn_from_changes_no_family(
         everestdb.open(path).sql("FROM domains ORDER BY ALL") for path in (tmp_path / "few.duckdb", small_db)
     )
     assert with_reference.equals(without)
+
+
+def test_chance_seeds_do_not_confirm_themselves(demo_fasta, shuffled, write_fasta, checked_build, tmp_path):
+    folder = write_fasta(tmp_path / "in" / "shuffled.fasta", shuffled).parent
+    (folder / demo_fasta.name).write_bytes(demo_fasta.read_bytes())
+    mixed = everestdb.open(checked_build(folder, tmp_path / "mixed.duckdb"))
+    assert mixed.sql("SELECT count(DISTINCT protein) FROM domains WHERE source = 'shuffled'").item() <= 1
