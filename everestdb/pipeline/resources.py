@@ -16,8 +16,8 @@ GIB = 2**30
 # Fitted to the peaks of builds of 0.5 to 41 million residues.
 BASE_BYTES = 520 * MIB
 BYTES_PER_THREAD = 128 * MIB
-BYTES_PER_RESIDUE = 24
-MIN_DUCKDB_BYTES = 256 * MIB
+BYTES_PER_RESIDUE = 20
+DUCKDB_BYTES, DUCKDB_BYTES_PER_RESIDUE = 256 * MIB, 4
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,8 @@ class Request:
         """Fill in the defaults, or refuse a limit that this much input cannot meet."""
         if self.threads is not None and self.threads < 1:
             raise InputError(f"A build needs at least one thread, not {self.threads}.")
-        fixed = BASE_BYTES + MIN_DUCKDB_BYTES + BYTES_PER_RESIDUE * n_residues
+        for_duckdb = DUCKDB_BYTES + DUCKDB_BYTES_PER_RESIDUE * n_residues
+        fixed = BASE_BYTES + for_duckdb + BYTES_PER_RESIDUE * n_residues
         if self.memory is None:
             memory = min(
                 _machine_memory(), max(2 * GIB, fixed + BYTES_PER_THREAD * (self.threads or available_cores()))
@@ -60,7 +61,7 @@ class Request:
                 hint="Allow more memory, or use fewer threads or proteins.",
             )
         temp_dir = Path(self.temp_dir) if self.temp_dir else None
-        return Resources(threads, memory, temp_dir, self.scheduler, MIN_DUCKDB_BYTES + (memory - needed) // 4)
+        return Resources(threads, memory, temp_dir, self.scheduler, for_duckdb + (memory - needed) // 4)
 
 
 def parse_size(text: str) -> int:

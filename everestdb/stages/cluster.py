@@ -13,6 +13,8 @@ def cluster(step: Step) -> Iterator[Output]:
     n_groups, links = len(step.read("groups")), step.read("group_links")
     if not n_groups:
         return
+    links = pl.concat([links, links.select(group_id="other_id", other_id="group_id", weight="weight")])
+    links = links.sort("group_id", "other_id")
     offsets = np.searchsorted(links["group_id"].to_numpy(), np.arange(n_groups + 1))
     neighbours, weights = links["other_id"].to_numpy(writable=True), links["weight"].to_numpy().astype(np.float64)
     parents, sizes, between = average_linkage(offsets, neighbours, weights)
