@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
+from everestdb.errors import InputError
 from everestdb.kernels import align, seeds
 from everestdb.kernels.alphabet import PADDING, Sequences
 from everestdb.kernels.boxes import promising_boxes
@@ -60,6 +61,8 @@ def find(
 
     Coordinates count from zero with exclusive ends. Profile k skips the sequences before first_targets[k].
     """
+    if len(targets.starts) > 1 << seeds.SEQUENCE_BITS:
+        raise InputError(f"{len(targets.starts):,} sequences are past the limit of {1 << seeds.SEQUENCE_BITS:,}.")
     n_profiles = len(profiles.offsets) - 1
     keys = _diagonals(profiles, targets, space, effort, first_targets)
     edges = np.append(
