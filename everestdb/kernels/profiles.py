@@ -172,8 +172,3 @@ def from_counts(counts: np.ndarray) -> np.ndarray:
             chance = (seen * (depths[column] - 1) + usual * GAP_PSEUDOCOUNTS) / (depths[column] - 1 + GAP_PSEUDOCOUNTS)
             rows[column, gap] = max(GAP_OPEN // 2, round(-UNITS_PER_BIT * np.log2(chance)))
     return rows
-
-
-def from_alignment(cells: np.ndarray, inserted: np.ndarray) -> np.ndarray:
-    """cells[row, column] is a residue code, DELETED or ABSENT; inserted marks cells that an insertion follows."""
-    return from_counts(column_counts(cells, inserted, sequence_weights(cells)))

@@ -64,11 +64,11 @@ def find(
     if len(targets.starts) > 1 << seeds.SEQUENCE_BITS:
         raise InputError(f"{len(targets.starts):,} sequences are past the limit of {1 << seeds.SEQUENCE_BITS:,}.")
     n_profiles = len(profiles.offsets) - 1
-    keys = _diagonals(profiles, targets, space, effort, first_targets)
+    depths = np.broadcast_to(effort.depth, n_profiles).astype(np.int64)
+    keys = _diagonals(profiles, targets, space, effort, depths, first_targets)
     edges = np.append(
         np.searchsorted(keys, np.arange(n_profiles) << seeds.SEQUENCE_BITS + seeds.OFFSET_BITS), len(keys)
     )
-    depths = np.broadcast_to(effort.depth, n_profiles).astype(np.int64)
     found = []
     for index in np.flatnonzero(np.diff(edges)).tolist():
         rows = profiles.one(index)
@@ -82,13 +82,17 @@ def find(
 
 
 def _diagonals(
-    profiles: Profiles, targets: Sequences, space: int, effort: Effort, first_targets: np.ndarray | None
+    profiles: Profiles,
+    targets: Sequences,
+    space: int,
+    effort: Effort,
+    depths: np.ndarray,
+    first_targets: np.ndarray | None,
 ) -> np.ndarray:
     lengths = np.diff(profiles.offsets)
     # A small search keeps the bar of a middling one, or unrelated windows would be most of its work.
     cells = 0.13 * np.maximum(lengths, 1) * max(space, 4_000_000)
     bars = np.rint(UNITS_PER_BIT * np.log2(cells / effort.chance_windows)).astype(np.int64)
-    depths = np.broadcast_to(effort.depth, len(lengths)).astype(np.int64)
     allowance = np.repeat(np.where(depths, seeds.ALLOWANCE_PER_DEPTH * depths, 2**62), lengths // 16 + 1)
     first_positions = (
         np.zeros_like(lengths) if first_targets is None else np.append(targets.starts, 2**40)[first_targets]

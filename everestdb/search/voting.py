@@ -36,7 +36,7 @@ def threshold(rows: np.ndarray, space: int) -> float:
 
 def voting_tasks(voters: pl.DataFrame) -> list[pl.DataFrame]:
     """Rows of set, voter, length, threshold and profile, by set and voter, in tasks for `accepted`."""
-    leaders = np.append(np.flatnonzero(voters["voter"].to_numpy() == 0), len(voters))
+    leaders = _set_edges(voters)
     return [
         voters[leaders[task.start] : leaders[task.stop]]
         for task in engine.tasks(voters["length"].to_numpy()[leaders[:-1]])
@@ -45,7 +45,7 @@ def voting_tasks(voters: pl.DataFrame) -> list[pl.DataFrame]:
 
 def accepted(voters: pl.DataFrame, sequences: Sequences, space: int) -> pl.DataFrame:
     """Each set's leading model searches, and all of them vote on what it finds: `set` and DOMAIN_SCHEMA."""
-    leaders = np.append(np.flatnonzero(voters["voter"].to_numpy() == 0), len(voters))
+    leaders = _set_edges(voters)
     stored, thresholds = voters["profile"].to_list(), voters["threshold"].to_numpy()
     profiles = Profiles.of([from_bytes(stored[leader]) for leader in leaders[:-1]])
     hits = engine.find(profiles, sequences, space, EFFORT)
@@ -76,6 +76,11 @@ def accepted(voters: pl.DataFrame, sequences: Sequences, space: int) -> pl.DataF
     return domains.select(voters["set"].gather(leaders[found["profile"].to_numpy()]), *DOMAIN_SCHEMA).cast(
         DOMAIN_SCHEMA
     )  # type: ignore[arg-type]
+
+
+def _set_edges(voters: pl.DataFrame) -> np.ndarray:
+    """The row of each set's leading model, and then the number of rows."""
+    return np.append(np.flatnonzero(voters["voter"].to_numpy() == 0), len(voters))
 
 
 def _bits(rows: np.ndarray, residues: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
