@@ -127,8 +127,8 @@ def _variants() -> Iterator[tuple[str, int, list]]:
 
         return patch.object(boosters, "predict", replaced)
 
-    def unopposed(low, members, filed, scores):
-        return np.repeat(scores[low : low + consensus.AT_A_TIME, None], 2, axis=1)
+    def unopposed(candidates, members, filed, scores):
+        return np.repeat(scores[candidates, None], 2, axis=1)
 
     yield "nothing", 3, []
     yield "round 3", 2, []

@@ -17,14 +17,11 @@ from everestdb.errors import EverestError, InputError
 Result = TypeVar("Result")
 
 # Tasks in flight for each thread: enough to ride out a slow one, few enough to bound the results held.
-LOOK_AHEAD = 8
+LOOK_AHEAD = 4
 CONNECT_SECONDS = 30
 
 
 class Executor(Protocol):
-    def width(self) -> int:
-        """How many tasks can run at once."""
-
     def map(self, function: Callable[..., Result], tasks: Iterable[Any], *shared: Any) -> Iterator[Result]:
         """`function(task, *shared)` for each task, with the results in order."""
 
@@ -49,10 +46,9 @@ class ThreadExecutor:
         self._threads = threads
         self._pool = ThreadPoolExecutor(threads)
 
-    def width(self) -> int:
-        return self._threads
-
     def map(self, function: Callable[..., Result], tasks: Iterable[Any], *shared: Any) -> Iterator[Result]:
+        if self._threads == 1:  # With a worker, the caller's own work would take a second core.
+            return (function(task, *shared) for task in tasks)
         return _in_order(lambda task: self._pool.submit(function, task, *shared), tasks, self._threads)
 
     def close(self) -> None:
@@ -76,18 +72,13 @@ class DaskExecutor:
             ) from error
         self._sent: dict[str, Any] = {}
 
-    def width(self) -> int:
-        """It waits for the first worker, which may still be in a queue."""
-        with _explaining_cluster_failures():
-            self._client.wait_for_workers(1)
-            return max(1, sum(self._client.nthreads().values()))
-
     def map(self, function: Callable[..., Result], tasks: Iterable[Any], *shared: Any) -> Iterator[Result]:
         with _explaining_cluster_failures():
-            arguments = self._send(shared)
+            self._client.wait_for_workers(1)  # The first may still be in a queue.
+            arguments, threads = self._send(shared), max(1, sum(self._client.nthreads().values()))
             # A partial hides the task from Dask, which would otherwise search it for keys and rebuild its tuples.
             call = partial(_run_on_worker, _installed_version(), function)
-            yield from _in_order(lambda task: self._submit(partial(call, task), *arguments), tasks, self.width())
+            yield from _in_order(lambda task: self._submit(partial(call, task), *arguments), tasks, threads)
 
     def close(self) -> None:
         self._client.close()

@@ -31,7 +31,6 @@ def test_results_come_in_order_with_arguments_intact(executor):
 
     results = executor.map(look_up, [(n, "x") for n in range(40)], Table(np.arange(40) ** 2, "squares"))
     assert list(results) == [("squares", n**2, True) for n in range(40)]
-    assert executor.width() == 2
 
 
 def test_an_array_changed_between_maps_is_seen_changed(executor):

@@ -11,6 +11,7 @@ from everestdb.kernels.compiler import kernel
 LETTERS = "ACDEFGHIKLMNPQRSTVWY"
 UNKNOWN, END = 20, 21  # END lies between sequences; nothing aligns to it.
 PADDING = 64
+ENCODED_AT_A_TIME = 5000
 
 # Swiss-Prot's composition, as HMMER's null model has it.
 BACKGROUND = np.array(
@@ -37,6 +38,10 @@ class Sequences(NamedTuple):
     def codes(self, sequence: int | np.integer) -> np.ndarray:
         return self.residues[self.starts[sequence] : self.starts[sequence] + self.lengths[sequence]]
 
+    def at(self, positions: np.ndarray) -> np.ndarray:
+        """The sequence in which each of these places in `residues` lies."""
+        return np.searchsorted(self.starts, positions, side="right") - 1
+
     def spans(self, stretches: pl.DataFrame) -> tuple[np.ndarray, np.ndarray]:
         """Where rows of sequence_id, start and stop lie in `residues`."""
         origins = self.starts[stretches["sequence_id"].to_numpy()]
@@ -44,7 +49,9 @@ class Sequences(NamedTuple):
 
     def stretches(self, sequence: np.ndarray, start: np.ndarray, end: np.ndarray) -> "Sequences":
         """Copies of these stretches, each as a sequence of its own."""
-        return Sequences(*_pad(self.residues, self.starts[sequence] + start, (end - start).astype(np.int64)))
+        copies = _blank((end - start).astype(np.int64))
+        _copy(self.residues, self.starts[sequence] + start, *copies)
+        return copies
 
     def take(self, sequence: np.ndarray) -> "Sequences":
         return self.stretches(sequence, np.zeros_like(sequence), self.lengths[sequence])
@@ -56,20 +63,28 @@ def codes_of(letters: bytes) -> np.ndarray:
 
 def encode(residues: pl.Series) -> Sequences:
     lengths = residues.str.len_bytes().to_numpy().astype(np.int64)
-    codes = codes_of(residues.str.join().item().encode())
-    return Sequences(*_pad(codes, np.cumsum(lengths) - lengths, lengths))
+    sequences = _blank(lengths)
+    for first in range(0, len(residues), ENCODED_AT_A_TIME):
+        own = slice(first, first + ENCODED_AT_A_TIME)
+        codes = codes_of(residues[own].str.join().item().encode())
+        _copy(codes, np.cumsum(lengths[own]) - lengths[own], sequences.residues, sequences.starts[own], lengths[own])
+    return sequences
 
 
 def decode(codes: np.ndarray) -> str:
     return np.frombuffer(f"{LETTERS}X".encode(), np.uint8)[codes].tobytes().decode()
 
 
-@kernel
-def _pad(codes: np.ndarray, origins: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    starts = np.cumsum(lengths + PADDING) - lengths
+def _blank(lengths: np.ndarray) -> Sequences:
     residues = np.full(lengths.sum() + PADDING * (len(lengths) + 1), END, np.int8)
+    return Sequences(residues, np.cumsum(lengths + PADDING) - lengths, lengths)
+
+
+@kernel
+def _copy(
+    codes: np.ndarray, origins: np.ndarray, residues: np.ndarray, starts: np.ndarray, lengths: np.ndarray
+) -> None:
     for sequence in range(len(lengths)):
         source, target = codes[origins[sequence] :], residues[starts[sequence] :]
         for i in range(lengths[sequence]):
             target[i] = source[i]
-    return residues, starts, lengths

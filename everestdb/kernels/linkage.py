@@ -6,18 +6,34 @@ from everestdb.kernels.compiler import kernel
 
 
 @kernel
+def add_edges(
+    ones: np.ndarray,
+    others: np.ndarray,
+    values: np.ndarray,
+    places: np.ndarray,
+    neighbours: np.ndarray,
+    weights: np.ndarray,
+) -> None:
+    """List each edge from both its ends. places[k] is where leaf k's next edge goes."""
+    for edge in range(len(ones)):
+        for leaf, neighbour in ((ones[edge], others[edge]), (others[edge], ones[edge])):
+            neighbours[places[leaf]], weights[places[leaf]] = neighbour, values[edge]
+            places[leaf] += 1
+
+
+@kernel
 def average_linkage(
     offsets: np.ndarray, neighbours: np.ndarray, weights: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """(parent or -1, leaves, summed weight between its two children) of each node: the leaves, then the merges.
 
-    Leaf k has edges offsets[k] to offsets[k + 1], and each edge is listed from both ends.
+    Leaf k has edges offsets[k] to offsets[k + 1], and each edge is listed from both ends. The edges are overwritten.
     """
     n_leaves = len(offsets) - 1
     parents, owners = np.full(2 * n_leaves, -1), np.arange(2 * n_leaves)
     sizes, between = np.ones(2 * n_leaves, np.int64), np.zeros(2 * n_leaves)
-    others = [neighbours[offsets[leaf] : offsets[leaf + 1]].copy() for leaf in range(n_leaves)]
-    sums = [weights[offsets[leaf] : offsets[leaf + 1]].copy() for leaf in range(n_leaves)]
+    others = [neighbours[offsets[leaf] : offsets[leaf + 1]] for leaf in range(n_leaves)]
+    sums = [weights[offsets[leaf] : offsets[leaf + 1]] for leaf in range(n_leaves)]
     slots, chain = np.full(2 * n_leaves, -1), np.empty(2 * n_leaves, np.int64)
     seed = 0
     while seed < len(others):

@@ -28,6 +28,7 @@ from everestdb.pipeline.resources import Request, Resources
 from everestdb.pipeline.runner import Planned, Run, run_plan
 from everestdb.pipeline.summary import Summary, summarise_run
 from everestdb.pipeline.workspace import Fingerprint, Workspace, claim
+from everestdb.spill import Spill
 from everestdb.stages.learn import MIN_FAMILIES, is_enough_to_learn
 
 Paths = str | Path | Iterable[str | Path]
@@ -151,7 +152,8 @@ class _Job:
             connection.execute("SET threads = ?", [self.resources.threads])
             connection.execute("SET memory_limit = ?", [f"{self.resources.duckdb_memory}B"])
             connection.execute("SET temp_directory = ?", [str(spill_folder)])
-            run_plan(self.plan, Run(connection, executor, self.resources, self.parameters, self.release, self.listener))
+            run = Run(connection, executor, Spill(spill_folder), self.parameters, self.release, self.listener)
+            run_plan(self.plan, run)
             if not keep_intermediates:
                 _empty_working_tables(connection)
             connection.execute("UPDATE releases SET finished_at = ? WHERE release = ?", [_now(), self.release])

@@ -1,10 +1,9 @@
-"""Runs a plan: one transaction for each stage or block, skipping what an interrupted run finished."""
+"""Runs a plan: one transaction for each stage or checkpoint, skipping what an interrupted run finished."""
 
-import json
 import re
 import time
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from dataclasses import astuple, dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -14,8 +13,11 @@ from everestdb import store
 from everestdb.events import Listener, Notice, StageAdvanced, StageFinished, StageStarted
 from everestdb.executors import Executor
 from everestdb.parameters import Parameters
-from everestdb.pipeline.resources import Resources
-from everestdb.stages.contract import Result, Stage, Task
+from everestdb.spill import Spill
+from everestdb.stages.contract import Result, Stage
+
+CHECKPOINT_SECONDS = 10
+BLOCK_ROWS = 250_000
 
 
 class Planned(NamedTuple):
@@ -34,10 +36,11 @@ class Run:
 
     connection: store.Connection
     executor: Executor
-    resources: Resources
+    spill: Spill
     parameters: Parameters
     release: int
     listener: Listener
+    kept: dict[Any, Any] = field(default_factory=dict)
 
 
 def run_plan(plan: Sequence[Planned], run: Run) -> None:
@@ -55,35 +58,25 @@ def run_plan(plan: Sequence[Planned], run: Run) -> None:
 
 @dataclass
 class _Progress:
-    """What a stage has committed so far. A stage may cut its blocks by memory and threads, so they are noted too."""
+    """What a stage has done so far: a row of stage_checkpoint."""
 
-    memory: int
-    threads: int
-    n_blocks: int = 0
+    n_tasks: int = 0
     n_rows: int = 0
     wall_seconds: float = 0
     cpu_seconds: float = 0
-    rows_before: dict[str, int] = field(default_factory=dict)  # For each table it wrote: the rows that are not its own.
 
 
 class _Step:
-    """The Step of stages/contract.py.
-
-    A resumed stage runs again from its top, and whatever it writes before its first unfinished block is dropped as
-    already committed. So a stage with blocks must not choose them from a table that it also writes or clears.
-    """
+    """The Step of stages/contract.py."""
 
     def __init__(self, run: Run, round: int) -> None:
         self.parameters = run.parameters
         self.release = run.release
         self.round = round
-        self.memory = run.resources.memory
-        self.threads = run.executor.width()
+        self.spill = run.spill
         self._run = run
         self._connection = run.connection
-        self._progress = self._earlier_progress()
-        self._blocks_to_skip = self._progress.n_blocks
-        self._share = (0.0, 1.0)  # Where the current block starts on the progress bar, and its width.
+        self._progress = _Progress(*self._connection.execute("FROM stage_checkpoint").fetchone() or ())
         self._clocks = (time.perf_counter(), time.process_time())
 
     def run(self, planned: Planned, position: int) -> float:
@@ -99,6 +92,10 @@ class _Step:
         return progress.wall_seconds
 
     def read(self, query: str, **values: object) -> pl.DataFrame:
+        # Streamed, because a result that DuckDB holds whole counts against its memory limit and cannot spill.
+        return pl.concat(self.stream(query, **values)).rechunk()
+
+    def stream(self, query: str, **values: object) -> Iterator[pl.DataFrame]:
         text = store.sql_text(f"stages/{query}")
         # DuckDB refuses a value that the query does not use.
         used = set(re.findall(r"\$(\w+)", re.sub("--.*", "", text)))
@@ -108,38 +105,50 @@ class _Step:
                 if isinstance(value, pl.DataFrame):
                     cursor.register(name, value.to_arrow())
             result = cursor.sql(text, params={name: bound[name] for name in bound if name in used})
-            # Streamed, because a result that DuckDB holds whole counts against its memory limit and cannot spill.
-            return pl.DataFrame(result.to_arrow_reader().read_all()).rechunk()
+            blocks = result.to_arrow_reader(BLOCK_ROWS)
+            yield pl.DataFrame(next(blocks, blocks.schema.empty_table()))
+            yield from map(pl.DataFrame, blocks)
 
-    def map(self, function: Callable[..., Result], tasks: Sequence[Task], *shared: Any) -> Iterator[Result]:
-        start, width = self._share
+    def once(self, function: Callable[[Any], Result]) -> Result:
+        if function not in self._run.kept:
+            self._run.kept[function] = function(self)
+        return self._run.kept[function]
+
+    def map(self, function: Callable[..., Result], tasks: Iterable[Any], *shared: Any) -> Iterator[Result]:
         for n_done, result in enumerate(self._run.executor.map(function, tasks, *shared), 1):
-            self._run.listener(StageAdvanced(start + width * n_done / len(tasks)))
+            if isinstance(tasks, Sized):
+                self._run.listener(StageAdvanced(n_done / len(tasks)))
             yield result
 
-    def blocks(self, tasks: Sequence[Task]) -> Iterator[Task]:
-        for index, task in enumerate(tasks):
-            if self._blocks_to_skip:
-                self._blocks_to_skip -= 1
-                continue
-            self._share = (index / len(tasks), 1 / len(tasks))
-            yield task
-            self._commit_block()
-            self._run.listener(StageAdvanced((index + 1) / len(tasks)))
-        self._share = (0.0, 1.0)
+    def resumable_map(
+        self,
+        function: Callable[..., Result],
+        tasks: Sequence[Any],
+        *shared: Any,
+        load: Callable[[Any], Any] = lambda task: task,
+    ) -> Iterator[Result]:
+        progress = self._progress
+        if progress.n_tasks:
+            self._run.listener(Notice(f"Resuming this stage after task {progress.n_tasks} of {len(tasks)}."))
+        for result in self.map(function, map(load, tasks[progress.n_tasks :]), *shared):
+            yield result
+            progress.n_tasks += 1
+            # The workers go on meanwhile with the tasks that they have been given.
+            if time.perf_counter() - self._clocks[0] >= CHECKPOINT_SECONDS:
+                self._checkpoint()
+            self._run.listener(StageAdvanced(progress.n_tasks / len(tasks)))
 
-    def clear(self, table: str) -> None:
-        if not self._blocks_to_skip:
+    def delete(self, table: str, families: pl.Series | None = None) -> None:
+        if families is None:
             self._connection.execute(f"DELETE FROM {table}")
-            self._progress.rows_before[table] = 0
+        else:
+            self._connection.execute(
+                f"DELETE FROM {table} WHERE family IN (SELECT unnest(?::VARCHAR[]))", [families.to_list()]
+            )
 
     def _insert(self, table: str, rows: pl.DataFrame) -> None:
-        if self._blocks_to_skip or rows.is_empty():
+        if rows.is_empty():
             return
-        if table not in self._progress.rows_before:
-            [(self._progress.rows_before[table],)] = self._connection.execute(
-                f"SELECT count(*) FROM {table}"
-            ).fetchall()
         lacking = set(self._connection.table(table).columns) - set(rows.columns)
         stamps = {"round": self.round, "release": self.release}
         constants = "".join(f", {value} AS {name}" for name, value in stamps.items() if name in lacking)
@@ -148,12 +157,9 @@ class _Step:
         self._connection.unregister("stage_output")
         self._progress.n_rows += rows.height
 
-    def _commit_block(self) -> None:
-        self._progress.n_blocks += 1
+    def _checkpoint(self) -> None:
         self._connection.execute("DELETE FROM stage_checkpoint")
-        self._connection.execute(
-            "INSERT INTO stage_checkpoint VALUES (?)", [json.dumps(asdict(self._timed_progress()))]
-        )
+        self._connection.execute("INSERT INTO stage_checkpoint VALUES (?, ?, ?, ?)", astuple(self._timed_progress()))
         self._connection.commit()
         self._connection.begin()
 
@@ -163,23 +169,3 @@ class _Step:
         self._progress.cpu_seconds += cpu - self._clocks[1]
         self._clocks = (wall, cpu)
         return self._progress
-
-    def _earlier_progress(self) -> _Progress:
-        for (text,) in self._connection.execute("SELECT progress FROM stage_checkpoint").fetchall():
-            earlier = _Progress(**json.loads(text))
-            # The blocks must be cut as they were. That is worth it unless they would leave many threads idle.
-            if earlier.memory == self.memory and 2 * earlier.threads >= self.threads:
-                self.threads = earlier.threads
-                self._run.listener(Notice(f"Resuming this stage after block {earlier.n_blocks}."))
-                return earlier
-            self._run.listener(Notice("Starting this stage again, to suit the new memory or threads."))
-            self._undo(earlier)
-        return _Progress(self.memory, self.threads)
-
-    def _undo(self, progress: _Progress) -> None:
-        self._connection.begin()
-        for table, n_kept in progress.rows_before.items():
-            first_own = f"SELECT rowid FROM {table} ORDER BY rowid LIMIT 1 OFFSET {n_kept}"
-            self._connection.execute(f"DELETE FROM {table} WHERE rowid >= ({first_own})")
-        self._connection.execute("DELETE FROM stage_checkpoint")
-        self._connection.commit()

@@ -129,7 +129,7 @@ def _as_frame(found: list[tuple[int, Scale, np.ndarray, np.ndarray]], targets: S
     hits = np.concatenate([np.empty((0, 8), np.int64), *(hits for _, _, hits, _ in found)])
     runs = np.concatenate([np.empty(0, np.int16), *(paths for *_, paths in found)])
     scale = Scale(*np.repeat(np.array([scale for _, scale, _, _ in found]).reshape(-1, 1), counts, axis=0).T)
-    sequence = np.searchsorted(targets.starts, hits[:, align.START], side="right") - 1
+    sequence = targets.at(hits[:, align.START])
     score = unbiased(hits, slack)
     frame = {
         "profile": np.repeat([index for index, *_ in found], counts).astype(np.int32),

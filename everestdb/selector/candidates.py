@@ -83,7 +83,7 @@ def _describe_ranges(model: Searched, ranges: np.ndarray) -> np.ndarray:
 
 
 def _located(members: pl.DataFrame, sequences: Sequences, copies: np.ndarray) -> pl.DataFrame:
-    sequence = np.searchsorted(sequences.starts, members["start"].to_numpy().astype(np.int64), side="right") - 1
+    sequence = sequences.at(members["start"].to_numpy().astype(np.int64))
     return members.with_columns(
         pl.col("range").cast(pl.UInt32),
         pl.col("strength").cast(pl.Float32),

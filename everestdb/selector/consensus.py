@@ -11,13 +11,11 @@ SAMPLE = 16  # Members by which a large candidate is compared.
 AT_A_TIME = 4096
 
 
-def relations(
-    members: Members, low: int, high: int, filed: tuple[np.ndarray, np.ndarray], sample: int = SAMPLE
-) -> pl.DataFrame:
-    """A row for each candidate from low to high and each other that lies on a fair part of the same stretches."""
-    pairs = pl.DataFrame(overlaps.overlaps(members, *filed, low, high, sample), overlaps.FIELDS, orient="row")
-    pairs = pairs.with_columns(pl.col("candidate", "other").cast(pl.Int64))
-    sizes, other_sizes = (members.sizes[pairs[side].to_numpy()] for side in ("candidate", "other"))
+def relations(members: Members, candidates: np.ndarray, filed: overlaps.Filed) -> pl.DataFrame:
+    """A row for each of these candidates, by its `place` among them, and each other on a fair part of its stretches."""
+    pairs = pl.DataFrame(overlaps.overlaps(members, filed, candidates, SAMPLE), overlaps.FIELDS, orient="row")
+    pairs = pairs.with_columns(pl.col("place", "other").cast(pl.Int64))
+    sizes, other_sizes = members.sizes[candidates[pairs["place"].to_numpy()]], members.sizes[pairs["other"].to_numpy()]
     return pairs.with_columns(
         members_in_other=(pl.col("n_shared") / sizes).clip(0, 1),
         other_members_in=(pl.col("n_shared") / other_sizes).clip(0, 1),
@@ -25,13 +23,11 @@ def relations(
     )
 
 
-def agreement(low: int, members: Members, filed: tuple[np.ndarray, np.ndarray], scores: np.ndarray) -> np.ndarray:
-    """For AT_A_TIME candidates from `low`: the summed score of those that say the same, and of all that overlap."""
-    own = scores[low : low + AT_A_TIME]
-    pairs = {column.name: column.to_numpy() for column in relations(members, low, low + len(own), filed)}
+def agreement(candidates: np.ndarray, members: Members, filed: overlaps.Filed, scores: np.ndarray) -> np.ndarray:
+    """For each of these candidates: the summed score of those that say the same, and of all that overlap."""
+    own = scores[candidates]
+    pairs = {column.name: column.to_numpy() for column in relations(members, candidates, filed)}
     weights = scores[pairs["other"]] * pairs["members_in_other"] * pairs["inside_other"]
     same_members = np.minimum(pairs["members_in_other"], pairs["other_members_in"])
     alike = ramp(pairs["overlap"], 0.35, 0.7) * ramp(same_members, 0.55, 0.85)
-    return np.column_stack(
-        [own + np.bincount(pairs["candidate"] - low, votes, len(own)) for votes in (weights * alike, weights)]
-    )
+    return np.column_stack([own + np.bincount(pairs["place"], votes, len(own)) for votes in (weights * alike, weights)])

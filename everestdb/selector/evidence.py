@@ -1,5 +1,7 @@
 """Everything known along the sequences that could tell where a domain begins or ends."""
 
+from collections.abc import Iterable, Mapping
+
 import numpy as np
 import polars as pl
 
@@ -25,8 +27,10 @@ CHANNELS = (
 )
 
 
-def build_tracks(sequences: Sequences, stretches: dict[str, pl.DataFrame], repeats: pl.DataFrame) -> np.ndarray:
-    """Bytes by bin and CHANNELS. `stretches` has rows of sequence_id, start and stop for each of STRETCH_KINDS."""
+def build_tracks(
+    sequences: Sequences, stretches: Mapping[str, Iterable[pl.DataFrame]], repeats: pl.DataFrame
+) -> np.ndarray:
+    """Bytes by bin and CHANNELS. `stretches` has blocks of sequence_id, start and stop for each of STRETCH_KINDS."""
     result = np.zeros((len(sequences.residues) // tracks.BIN + 1, len(CHANNELS)), np.uint8)
     values = np.zeros((END + 1, len(LETTER_CLASSES) + 2), np.int64)
     for channel, letters in enumerate(LETTER_CLASSES.values()):
@@ -35,7 +39,8 @@ def build_tracks(sequences: Sequences, stretches: dict[str, pl.DataFrame], repea
     tracks.add_letters(sequences.residues, values, result, 0)
     for kind in STRETCH_KINDS:
         counts = np.zeros((len(result), 2), np.int32)
-        tracks.count_stretches(*sequences.spans(stretches[kind]), counts)
+        for block in stretches[kind]:
+            tracks.count_stretches(*sequences.spans(block), counts)
         tracks.add_stretches(counts, result, CHANNELS.index(f"{kind}_depth"))
     for start, stop, unit in zip(*sequences.spans(repeats), repeats["unit_length"], strict=True):
         result[start // tracks.BIN : stop // tracks.BIN, -2:] = 255, min(255, unit)

@@ -7,14 +7,13 @@ import polars as pl
 from everestdb.kernels.complexity import masked
 from everestdb.search.voting import accepted, voting_tasks
 from everestdb.stages.contract import Output, Step
-from everestdb.stages.working import in_blocks, search_space, stored
+from everestdb.stages.working import search_space, stored
 
 
 def carry(step: Step) -> Iterator[Output]:
     """Its domains may overlap until the families have competed, in `name`."""
     new, space = step.read("new_sequences"), search_space(step)
     sequences = masked(new["residues"])
-    for block in in_blocks(step, voting_tasks(step.read("family_models"))):
-        for domains in step.map(accepted, block, sequences, space):
-            ids: pl.Series = new["sequence_id"].gather(domains["sequence_id"])
-            yield "domain_records", stored(domains.rename({"set": "family"}).with_columns(ids))
+    for domains in step.resumable_map(accepted, voting_tasks(step.read("family_models")), sequences, space):
+        ids: pl.Series = new["sequence_id"].gather(domains["sequence_id"])
+        yield "domain_records", stored(domains.rename({"set": "family"}).with_columns(ids))

@@ -5,19 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
-from everestdb.kernels.linkage import average_linkage, first_leaves
+from everestdb.kernels.linkage import add_edges, average_linkage, first_leaves
 from everestdb.stages.contract import Output, Step
 
 
 def cluster(step: Step) -> Iterator[Output]:
-    n_groups, links = len(step.read("groups")), step.read("group_links")
+    n_groups = len(step.read("groups"))
     if not n_groups:
         return
-    links = pl.concat([links, links.select(group_id="other_id", other_id="group_id", weight="weight")])
-    links = links.sort("group_id", "other_id")
-    offsets = np.searchsorted(links["group_id"].to_numpy(), np.arange(n_groups + 1))
-    neighbours, weights = links["other_id"].to_numpy(writable=True), links["weight"].to_numpy().astype(np.float64)
-    parents, sizes, between = average_linkage(offsets, neighbours, weights)
+    parents, sizes, between = average_linkage(*_graph(step, n_groups))
     one_child = np.zeros_like(sizes)
     one_child[parents[parents >= 0]] = sizes[parents >= 0]
     clusters = pl.DataFrame(
@@ -41,3 +37,15 @@ def cluster(step: Step) -> Iterator[Output]:
             ),
         ),
     )
+
+
+def _graph(step: Step, n_groups: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Offsets, neighbours and weights. The edges are read twice: to count them, and to put them in place."""
+    offsets = np.zeros(n_groups + 2, np.int64)
+    for links in step.stream("group_links"):
+        offsets[2:] += np.bincount(links["group_id", "other_id"].to_numpy().ravel("K"), minlength=n_groups)
+    offsets = np.cumsum(offsets)
+    neighbours, weights = step.spill.zeros(offsets[-1], np.int32), step.spill.zeros(offsets[-1], np.float64)
+    for links in step.stream("group_links"):
+        add_edges(*(column.to_numpy(writable=True) for column in links), offsets[1:], neighbours, weights)
+    return offsets[:-1], neighbours, weights

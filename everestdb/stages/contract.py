@@ -1,13 +1,13 @@
 """What a stage may ask of the runner, and what it gives back."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Protocol, TypeVar
 
 import polars as pl
 
 from everestdb.parameters import Parameters
+from everestdb.spill import Spill
 
-Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 # Rows for a table, matched by column name. The runner adds `round` and `release` where the table has them
@@ -21,8 +21,7 @@ class Step(Protocol):
     parameters: Parameters
     release: int
     round: int
-    memory: int  # Bytes that the whole build may use. It may size blocks, but must never change a result.
-    threads: int
+    spill: Spill
 
     def read(self, query: str, **values: object) -> pl.DataFrame:
         """The result of sql/stages/QUERY.sql over committed rows. `$round` and `$release` are always bound.
@@ -30,14 +29,26 @@ class Step(Protocol):
         A DataFrame among the values is visible as a table of that name.
         """
 
-    def map(self, function: Callable[..., Result], tasks: Sequence[Task], *shared: Any) -> Iterator[Result]:
+    def stream(self, query: str, **values: object) -> Iterator[pl.DataFrame]:
+        """The same rows in blocks, of which there is at least one."""
+
+    def once(self, function: Callable[["Step"], Result]) -> Result:
+        """`function(self)`, kept for the later stages too. It must read nothing that they change."""
+
+    def map(self, function: Callable[..., Result], tasks: Iterable[Any], *shared: Any) -> Iterator[Result]:
         """`function(task, *shared)` for each task, in parallel, with the results in order."""
 
-    def blocks(self, tasks: Sequence[Task]) -> Iterator[Task]:
-        """The tasks that an earlier, interrupted run has not finished. Each one's output is committed on its own."""
+    def resumable_map(
+        self, function: Callable[..., Result], tasks: Sequence[Any], *shared: Any, load: Callable[[Any], Any] = ...
+    ) -> Iterator[Result]:
+        """As `map`, but what the stage makes of each result is committed on the way, and not redone after a break.
 
-    def clear(self, table: str) -> None:
-        """Empty a table, in the same transaction as this stage's output."""
+        A stage has at most one, writes nothing before it, and must not choose its tasks from rows that it writes.
+        `load` turns a task into the function's argument, just before it is needed.
+        """
+
+    def delete(self, table: str, families: pl.Series | None = None) -> None:
+        """Remove a table's rows, or only these families', in the same transaction as this stage's output."""
 
 
 Stage = Callable[[Step], Iterator[Output]]

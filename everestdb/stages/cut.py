@@ -1,6 +1,7 @@
 """Step 6, on what the models found: cut each at its likely domain ends, and score the candidates with XGBoost."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -9,11 +10,10 @@ from everestdb.selector import boosters
 from everestdb.stages.contract import Output, Step
 from everestdb.stages.judging import Evidence, cutting_tasks, folds_of, load, stored_or_shipped
 from everestdb.stages.rescan import search_depth
-from everestdb.stages.working import in_blocks, stored
+from everestdb.stages.working import stored
 
 MIN_SCORE, MIN_SEED_SCORE = 0.04, 0.12
 NEARLY = 0.8
-TASKS_PER_THREAD = 16  # They are small.
 
 
 def cut(step: Step) -> Iterator[Output]:
@@ -21,9 +21,8 @@ def cut(step: Step) -> Iterator[Output]:
     chosen = stored_or_shipped(step, "ends"), stored_or_shipped(step, "candidates")
     if len(chosen[0]) == 1:
         evidence = evidence._replace(reference=None)
-    for block in in_blocks(step, cutting_tasks(step), TASKS_PER_THREAD):
-        for outputs in step.map(_scored, load(step, block), evidence, *chosen):
-            yield from outputs
+    for outputs in step.resumable_map(_scored, cutting_tasks(step), evidence, *chosen, load=partial(load, step)):
+        yield from outputs
 
 
 def _scored(

@@ -8,9 +8,8 @@ from everestdb import hmmer
 from everestdb.alignment import aligned
 from everestdb.search.models import evenly
 from everestdb.stages.contract import Output, Step
-from everestdb.stages.working import in_blocks
 
-FAMILIES_PER_TASK, TASKS_PER_THREAD = 20, 25
+FAMILIES_PER_TASK = 20
 MAX_ROWS = 200
 MAX_SCORED = 9
 USUAL_GATHERING, LEAST_GATHERING = 22.0, 10.0
@@ -19,9 +18,8 @@ FLANK_BITS = 10.0  # A short domain scores about this much less inside its prote
 
 def hmms(step: Step) -> Iterator[Output]:
     families = step.read("hmm_members").group_by("family", maintain_order=True).agg("residues", "cigar")
-    for block in in_blocks(step, list(families.iter_slices(FAMILIES_PER_TASK)), TASKS_PER_THREAD):
-        for rows in step.map(_hmms, block):
-            yield "family_hmms", rows
+    for rows in step.resumable_map(_hmms, list(families.iter_slices(FAMILIES_PER_TASK))):
+        yield "family_hmms", rows
 
 
 def _hmms(families: pl.DataFrame) -> pl.DataFrame:

@@ -28,7 +28,10 @@ class Evidence(NamedTuple):
     @classmethod
     def read(cls, step: Step) -> "Evidence":
         sequences, copies, _ = working(step)
-        stretches = {"pair": step.read("pair_segments"), "model": step.read("first_hits", min_strength=SURE_STRENGTH)}
+        stretches = {
+            "pair": step.stream("pair_segments"),
+            "model": step.stream("first_hits", min_strength=SURE_STRENGTH),
+        }
         tracks, reference = build_tracks(sequences, stretches, step.read("repeats")), read_reference(step, sequences)
         if reference:
             tracks = np.hstack([tracks, reference.tracks(len(tracks))])
@@ -59,12 +62,8 @@ def cutting_tasks(step: Step) -> list[dict[str, int]]:
     return model_ranges(step, TASK_COLUMNS)
 
 
-def load(step: Step, block: Sequence[dict[str, int]]) -> list[tuple[pl.DataFrame, pl.DataFrame]]:
-    """The models and the hits of each of these consecutive tasks."""
-    span = {"first_id": block[0]["first_id"], "last_id": block[-1]["last_id"]}
-    models, hits = step.read("models", **span), step.read("hits", **span)
-    within = [pl.col("model_id").is_between(task["first_id"], task["last_id"]) for task in block]
-    return [(models.filter(own), hits.filter(own)) for own in within]
+def load(step: Step, task: dict[str, int]) -> tuple[pl.DataFrame, pl.DataFrame]:
+    return step.read("models", **task), step.read("hits", **task)
 
 
 def stored_or_shipped(step: Step, name: str) -> list[bytes]:
@@ -79,31 +78,3 @@ def train_folds(step: Step, name: str, feature_names: Sequence[str], examples: b
     else:
         trained = list(step.map(boosters.train, folds, name, feature_names, examples))
     return pl.DataFrame({"name": name, "fold": folds, "booster": trained})
-
-
-class Pool(NamedTuple):
-    """The candidates of every round so far."""
-
-    candidates: pl.DataFrame
-    stretches: pl.DataFrame
-    members: Members
-
-    @classmethod
-    def read(cls, step: Step, sequences: Sequences, last_round: int) -> "Pool":
-        found = step.read("candidates")
-        stretches: list[pl.DataFrame] = []
-        firsts = []
-        for of_round in range(1, last_round + 1):
-            rows = step.read("candidate_members", of_round=of_round)
-            first_ids = found.filter(round=of_round)["first_member"].to_numpy()
-            firsts.append(sum(map(len, stretches)) + np.searchsorted(rows["member_id"].to_numpy(), first_ids))
-            stretches.append(rows.drop("member_id"))
-        together = pl.concat(stretches)
-        return cls(
-            found, together, Members.of(pl.Series(np.concatenate(firsts)), found["n_members"], together, sequences)
-        )
-
-    def members_of(self, chosen: np.ndarray, id_column: str) -> pl.DataFrame:
-        """The stretches of these candidates, numbered by their place in `chosen`."""
-        ids = np.repeat(np.arange(len(chosen)), self.members.sizes[chosen])
-        return self.stretches[self.members.rows(chosen)].with_columns(pl.Series(id_column, ids))

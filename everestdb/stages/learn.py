@@ -24,7 +24,7 @@ def is_enough_to_learn(known: KnownDomains) -> bool:
 
 def learn(step: Step) -> Iterator[Output]:
     evidence, tasks = Evidence.read(step), cutting_tasks(step)
-    loaded = [load(step, [task])[0] for task in tasks[:: 1 + len(tasks) // MAX_TASKS]]
+    loaded = [load(step, task) for task in tasks[:: 1 + len(tasks) // MAX_TASKS]]
     parts = [part for part in step.map(_end_examples, loaded, evidence) if part]
     if not parts or not evidence.reference:
         return

@@ -30,9 +30,9 @@ def link(step: Step) -> Iterator[Output]:
     other_level = pl.concat([step.read("alternative_records"), new], how="diagonal_relaxed")
     links = step.read("level_links", other_level=other_level)
     linked = pl.concat([links["family"], links["other_family"]]).implode()
-    step.clear("alternative_records")
+    step.delete("alternative_records")
     yield "alternative_records", other_level.filter(pl.col("family").is_in(linked)).sort(pl.all())
-    step.clear("link_records")
+    step.delete("link_records")
     yield "link_records", links
     yield "link_records", step.read("side_by_side", max_gap=MAX_GAP)
 

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 import polars as pl
 
 from everestdb.kernels.alphabet import Sequences
-from everestdb.search.confirming import Test
 from everestdb.search.models import build_models
 from everestdb.stages.contract import Output, Step
 from everestdb.stages.working import working
 
-MODELS_PER_TASK = 200
+MODELS_PER_TASK = 100
 # Seeds that were cut from a model bring this many residues either side, so that the next cut can see whether
 # conservation really ends there. Only that cut can move an end; an alignment that runs on cannot.
 MARGIN = 30
@@ -19,7 +18,8 @@ MIN_TANDEM_SHARE = 0.15
 
 def model(step: Step) -> Iterator[Output]:
     seeds, sequences = step.read("model_seeds", first_round=step.round), working(step).sequences
-    for models in models_of(step, _with_margins(seeds, sequences) if step.round > 1 else seeds, sequences):
+    tasks = model_tasks(_with_margins(seeds, sequences) if step.round > 1 else seeds)
+    for models in step.resumable_map(build_models, tasks, sequences):
         yield "models", models
 
 
@@ -32,8 +32,6 @@ def _with_margins(seeds: pl.DataFrame, sequences: Sequences) -> pl.DataFrame:
     return seeds.with_columns((start - margin).clip(0), stop=pl.min_horizontal(stop + margin, lengths))
 
 
-def models_of(
-    step: Step, seeds: pl.DataFrame, sequences: Sequences, test: Test | None = None
-) -> Iterator[pl.DataFrame]:
+def model_tasks(seeds: pl.DataFrame) -> list[pl.DataFrame]:
     tasks = seeds.with_columns(task=pl.col("model_id").rle_id() // MODELS_PER_TASK).partition_by("task")
-    return step.map(build_models, [task for task in tasks if len(task)], sequences, test)
+    return [task for task in tasks if len(task)]

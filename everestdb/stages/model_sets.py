@@ -5,35 +5,29 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from everestdb.kernels.profiles import ROW, from_bytes
+from everestdb.kernels.alphabet import Sequences
+from everestdb.kernels.profiles import from_bytes
 from everestdb.search import voting
 from everestdb.search.confirming import Test
+from everestdb.search.models import build_models
 from everestdb.stages.contract import Output, Step
-from everestdb.stages.model import models_of
+from everestdb.stages.model import model_tasks
 from everestdb.stages.working import search_space, working
-
-MODELS_PER_TASK = 1000
 
 
 def model_sets(step: Step) -> Iterator[Output]:
-    seeds, space = step.read("pick_members", is_alternative=False), search_space(step)
-    leaders = [
-        models.rename({"model_id": "pick_id"}).with_columns(voter=0)
-        for models in models_of(step, seeds, working(step).sequences, Test(space, voting.MAX_EVALUE))
-    ]
-    length = pl.col("last_column") - pl.col("first_column")
-    others = step.read("pick_voters").select(
-        "pick_id",
-        "voter",
-        "n_seeds",
-        length=length,
-        profile=pl.col("profile").bin.slice(ROW * pl.col("first_column"), ROW * length),
-    )
-    for voters in step.map(_with_thresholds, [*leaders, *others.iter_slices(MODELS_PER_TASK)], space):
+    def with_other_voters(seeds: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+        return seeds, others.filter(pl.col("pick_id").is_between(seeds["model_id"][0], seeds["model_id"][-1]))
+
+    others, tasks = step.read("pick_voters"), model_tasks(step.read("pick_members", is_alternative=False))
+    for voters in step.resumable_map(_sets, tasks, working(step).sequences, search_space(step), load=with_other_voters):
         yield "model_sets", voters
 
 
-def _with_thresholds(voters: pl.DataFrame, space: int) -> pl.DataFrame:
+def _sets(task: tuple[pl.DataFrame, pl.DataFrame], sequences: Sequences, space: int) -> pl.DataFrame:
+    seeds, others = task
+    leaders = build_models(seeds, sequences, Test(space, voting.MAX_EVALUE)).rename({"model_id": "pick_id"})
+    voters = pl.concat([leaders.with_columns(voter=0), others], how="diagonal_relaxed")
     return voters.with_columns(
         threshold=pl.Series([voting.threshold(from_bytes(stored), space) for stored in voters["profile"]])
     )

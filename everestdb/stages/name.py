@@ -44,20 +44,13 @@ def name(step: Step) -> Iterator[Output]:
     ]
     flags = _flags(domains.join(new, "family", "semi"), encode(step.read("all_sequences")["residues"]))
 
-    survivors = old_families.join(sizes, "family", "semi", maintain_order="left")
-    kept = {"family_records": survivors}
-    kept |= {
-        f"family_{kind}": step.read(f"surviving_{kind}", survivors=survivors.select("family"))
-        for kind in ("models", "hmms")
-    }
-    for table, rows in kept.items():
-        step.clear(table)
-        yield table, rows
+    for table in ("family_records", "family_models", "family_hmms"):
+        step.delete(table, old_families.join(sizes, "family", "anti")["family"])
     new = new.sort("family").select("family", "confidence", "round", "cluster_id")
     yield "family_records", new.with_columns(consensus=pl.Series(consensus, dtype=pl.String), flags=flags)
     yield "family_models", voters
     yield "family_history", history(old_domains, domains)
-    step.clear("domain_records")
+    step.delete("domain_records")
     resolved = domains.with_columns(pl.col("resolved_start") + 1).rename({"resolved_stop": "resolved_end"})
     yield "domain_records", stored(resolved.drop("confidence"))
 

@@ -9,7 +9,7 @@ from everestdb.kernels import profiles
 from everestdb.kernels.alphabet import UNKNOWN, Sequences
 from everestdb.search import engine
 from everestdb.stages.contract import Output, Step
-from everestdb.stages.working import in_blocks, stored, working
+from everestdb.stages.working import stored, working
 
 # A family needs enough edges to hold together, not all of them: its models find the rest.
 EFFORT = engine.Effort(max_evalue=0.05, words_per_column=2.0, chance_windows=150.0, depth=12)
@@ -20,18 +20,16 @@ UNIT_STRENGTH = 30.0
 
 def pairs(step: Step) -> Iterator[Output]:
     sequences, _, is_new = working(step)
-    repeats = step.read("repeats")
+    sequences, repeats = sequences._replace(residues=sequences.residues.copy()), step.read("repeats")
     for sequence, start, stop, unit in repeats.iter_rows():
         kept = max(unit, KEPT_OF_REPEAT)
         sequences.codes(sequence)[start + kept : stop - kept] = UNKNOWN
     pieces = engine.pieces(sequences.lengths * is_new)
     tasks = [pieces[task.start : task.stop] for task in engine.tasks((pieces["stop"] - pieces["start"]).to_numpy())]
     space = int(sequences.lengths.sum())
-    for block in in_blocks(step, tasks):
-        for found in step.map(_alignments, block, sequences, is_new, space):
-            yield "segments", stored(found)
-        if block[0] is tasks[0]:
-            yield "segments", stored(_units(repeats.filter(is_new[repeats["sequence_id"].to_numpy()])))
+    for found in step.resumable_map(_alignments, tasks, sequences, is_new, space):
+        yield "segments", stored(found)
+    yield "segments", stored(_units(repeats.filter(is_new[repeats["sequence_id"].to_numpy()])))
 
 
 def _alignments(pieces: pl.DataFrame, sequences: Sequences, is_new: np.ndarray, space: int) -> pl.DataFrame:

@@ -6,12 +6,13 @@ import numpy as np
 import polars as pl
 
 from everestdb.kernels.members import Members, choose, thin_out
-from everestdb.kernels.overlaps import file_stretches
+from everestdb.kernels.overlaps import Filed, file_stretches
 from everestdb.selector import boosters, consensus
 from everestdb.selector.labels import GOOD, Verdicts
 from everestdb.stages.contract import Output, Step
 from everestdb.stages.cut import MIN_SCORE
-from everestdb.stages.judging import Pool, read_reference, stored_or_shipped, train_folds
+from everestdb.stages.judging import read_reference, stored_or_shipped, train_folds
+from everestdb.stages.pool import Pool
 from everestdb.stages.working import stored, working
 
 DEPTH = 40  # About this many candidates over any stretch are heard.
@@ -25,7 +26,7 @@ CONFIDENCE_FEATURES = ("score", "agreement", "agreeing", "n_members")
 
 def pick(step: Step, trains: bool) -> Iterator[Output]:
     sequences = working(step).sequences
-    pool = Pool.read(step, sequences, step.parameters.rounds)
+    pool = Pool.read(step, sequences)
     # Of two candidates that are equally likely, the larger explains more.
     scores, size_bonus = pool.candidates["score"].to_numpy(), np.log(pool.members.sizes + 2) / 2
     order = np.argsort(-scores * size_bonus, kind="stable")
@@ -33,10 +34,9 @@ def pick(step: Step, trains: bool) -> Iterator[Output]:
     if not len(heard):
         return
     members, scores = pool.members.only(heard), scores[heard]
-    batches = range(0, len(heard), consensus.AT_A_TIME)
-    agreeing, voting = np.concatenate(
-        list(step.map(consensus.agreement, batches, members, file_stretches(members), scores))
-    ).T
+    batches = np.split(np.arange(len(heard)), range(consensus.AT_A_TIME, len(heard), consensus.AT_A_TIME))
+    filed = file_stretches(members, step.spill.zeros)
+    agreeing, voting = np.concatenate(list(step.map(consensus.agreement, batches, members, filed, scores))).T
     merits = scores * size_bonus[heard] * agreeing / voting
     order = np.argsort(-merits, kind="stable")
     order = order[merits[order] >= MIN_MERIT]
@@ -64,7 +64,7 @@ def pick(step: Step, trains: bool) -> Iterator[Output]:
     )
     described = pool.candidates[heard].with_columns(pl.col("first_column") + 1, confidence=confidence)
     leaders = pl.DataFrame({"pick_id": np.arange(len(chosen)), "other": chosen}).with_columns(voter=0)
-    sets = pl.concat([leaders, _other_voters(members, picked, described)], how="vertical_relaxed")
+    sets = pl.concat([leaders, _other_voters(members, filed, picked, described)], how="vertical_relaxed")
     yield "picks", described[sets["other"]].select(
         "round", "model_id", "first_column", "last_column", "confidence",
         pick_id=sets["pick_id"], voter=sets["voter"], is_alternative=sets["pick_id"] >= len(picked),
@@ -77,14 +77,17 @@ def worth(confidence: np.ndarray, n_members: np.ndarray) -> np.ndarray:
     return confidence * np.sqrt(np.maximum(1, n_members / LARGE_FAMILY))
 
 
-def _other_voters(members: Members, picked: np.ndarray, described: pl.DataFrame) -> pl.DataFrame:
+def _other_voters(members: Members, filed: Filed, picked: np.ndarray, described: pl.DataFrame) -> pl.DataFrame:
     """The best candidates, each of a different model, that have much the same ends and members as a pick."""
-    picks_first = np.concatenate([picked, np.arange(len(members.sizes))])
-    together = members.only(picks_first)
-    pairs = consensus.relations(together, 0, len(picked), file_stretches(together))
-    alike = pairs.filter(
-        pl.col("other") >= len(picked), pl.min_horizontal("overlap", "members_in_other", "other_members_in") >= 0.75
-    ).select(pick_id="candidate", other=pl.col("other") - len(picked))
+    pairs = consensus.relations(members, picked, filed)
+    alike = pairs.filter(pl.min_horizontal("overlap", "members_in_other", "other_members_in") >= 0.75)
+    # A pick's own model is among its voters, as the rounds made it.
+    alike = pl.concat(
+        [
+            alike.select(pick_id="place", other="other"),
+            pl.DataFrame({"pick_id": np.arange(len(picked)), "other": picked}),
+        ]
+    )
     return (
         alike.hstack(described[alike["other"]].select("round", "model_id", "score"))
         .sort("pick_id", -pl.col("score"), "other")

@@ -9,16 +9,15 @@ from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.profiles import Profiles, from_bytes
 from everestdb.search import engine
 from everestdb.stages.contract import Output, Step
-from everestdb.stages.working import in_blocks, model_ranges, stored, working
+from everestdb.stages.working import model_ranges, stored, working
 
 EFFORT = engine.Effort(max_evalue=1.0)
 
 
 def rescan(step: Step) -> Iterator[Output]:
     sequences = working(step).sequences
-    for block in in_blocks(step, model_ranges(step)):
-        for hits in step.map(_hits, [step.read("models", **ids) for ids in block], sequences):
-            yield "hits", stored(hits.with_columns(pl.col("first_column") + 1))
+    for hits in step.resumable_map(_hits, model_ranges(step), sequences, load=lambda ids: step.read("models", **ids)):
+        yield "hits", stored(hits.with_columns(pl.col("first_column") + 1))
 
 
 def search_depth(n_seeds: np.ndarray) -> np.ndarray:

@@ -26,7 +26,7 @@ PART_OF_PROTEIN = 0.65  # A family that covers less of its proteins is labelled 
 
 def summarise(step: Step) -> Iterator[Output]:
     for table, rows in summaries(step.read).items():
-        step.clear(table)
+        step.delete(table)
         yield table, rows
 
 

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from everestdb.kernels.complexity import masked
 from everestdb.search.voting import accepted, voting_tasks
 from everestdb.stages.contract import Output, Step
-from everestdb.stages.working import in_blocks, search_space, stored
+from everestdb.stages.working import search_space, stored
 
 
 def vote(step: Step) -> Iterator[Output]:
     sequences, space = masked(step.read("all_sequences")["residues"]), search_space(step)
-    for block in in_blocks(step, voting_tasks(step.read("model_sets"))):
-        for domains in step.map(accepted, block, sequences, space):
-            yield "voted_domains", stored(domains.rename({"set": "pick_id"}))
+    for domains in step.resumable_map(accepted, voting_tasks(step.read("model_sets")), sequences, space):
+        yield "voted_domains", stored(domains.rename({"set": "pick_id"}))

@@ -1,7 +1,7 @@
 """What the stages of the method share: the sequences they work on, and the tables' coordinates."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -10,9 +10,6 @@ from everestdb.kernels.alphabet import UNKNOWN, Sequences
 from everestdb.kernels.complexity import masked
 from everestdb.search import engine
 from everestdb.stages.contract import Step
-
-Task = TypeVar("Task")
-TASKS_PER_THREAD = 6  # In a block: enough to even out the threads, few enough to lose little to an interruption.
 
 
 class Working(NamedTuple):
@@ -27,6 +24,11 @@ class Working(NamedTuple):
 
 
 def working(step: Step) -> Working:
+    """Shared by the stages, so copy before changing it."""
+    return step.once(_read_working)
+
+
+def _read_working(step: Step) -> Working:
     rows = step.read("working_sequences")
     sequences = masked(rows["residues"])
     for start, stop in zip(*sequences.spans(step.read("explained")), strict=True):
@@ -39,9 +41,16 @@ def stored(stretches: pl.DataFrame) -> pl.DataFrame:
     return stretches.with_columns(seq_start=pl.col("start") + 1, seq_end="stop").drop("start", "stop")
 
 
-def in_blocks(step: Step, tasks: Sequence[Task], per_thread: int = TASKS_PER_THREAD) -> Iterator[Sequence[Task]]:
-    size = per_thread * step.threads
-    return step.blocks([tasks[first : first + size] for first in range(0, len(tasks), size)])
+def in_whole_runs(blocks: Iterable[pl.DataFrame], column: str) -> Iterator[pl.DataFrame]:
+    """Blocks in order of a column, cut again so that none of its values is in two."""
+    rest = pl.DataFrame()
+    for block in blocks:
+        rows = pl.concat([rest, block], how="diagonal")
+        if len(block) and (cut := rows[column].search_sorted(block[column][-1], "left")):
+            yield rows[:cut]
+            rows = rows[cut:]
+        rest = rows
+    yield rest
 
 
 def model_ranges(step: Step, columns: int = engine.TASK_COLUMNS) -> list[dict[str, int]]:

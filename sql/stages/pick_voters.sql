@@ -1,6 +1,7 @@
--- One row per model that agrees with a pick.
-SELECT pick_id, voter, n_seeds, first_column - 1 AS first_column, last_column, profile
-FROM picks
-JOIN models USING (round, model_id)
-WHERE voter > 0
-ORDER BY pick_id, voter;
+-- One row per model that agrees with a pick, cut to the columns that do. A column has 32 bytes.
+SELECT
+    pick_id, voter, n_seeds, last_column - first_column + 1 AS length,
+    profile[32 * (first_column - 1) + 1 : 32 * last_column] AS profile
+FROM models
+JOIN picks USING (round, model_id)
+WHERE voter > 0;

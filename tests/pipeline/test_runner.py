@@ -7,8 +7,9 @@ from everestdb import store
 from everestdb.events import StageAdvanced
 from everestdb.executors import open_executor
 from everestdb.parameters import Parameters
-from everestdb.pipeline.resources import Resources
+from everestdb.pipeline import runner
 from everestdb.pipeline.runner import Planned, Run, run_plan
+from everestdb.spill import Spill
 
 
 class Crash(Exception):
@@ -16,7 +17,7 @@ class Crash(Exception):
 
 
 class Toy:
-    """A plan that writes -2, -1, then 0 to 11 in blocks of one number a thread, then 12."""
+    """A plan that writes -1, then 0 to 11 in resumable tasks, then 12."""
 
     def __init__(self, path):
         self.path = path
@@ -24,7 +25,7 @@ class Toy:
             connection.execute("CREATE TABLE numbers (release INTEGER, round INTEGER, n INTEGER)")
             connection.execute("CREATE TABLE stale AS SELECT 99 AS n")
 
-    def run(self, crash_at=None, threads=2, memory=1):
+    def run(self, crash_at=None, threads=2):
         self.computed, self.events = [], []
 
         def rows(n):
@@ -34,26 +35,16 @@ class Toy:
             return pl.DataFrame({"n": [n]})
 
         def first(step):
-            yield "numbers", rows(-2).with_columns(round=7)
+            yield "numbers", rows(-1).with_columns(round=7)
 
         def second(step):
-            step.clear("stale")
-            yield "numbers", rows(-1)
-            for start in step.blocks(range(0, 12, step.threads)):
-                for found in step.map(rows, range(start, start + step.threads)):
-                    yield "numbers", found
-                    yield "stale", found
+            for found in step.resumable_map(rows, range(-12, 0), load=lambda task: task + 12):
+                yield "numbers", found
+            step.delete("stale")
             yield "numbers", rows(12)
 
         with store.open_unfinished(self.path) as connection, open_executor(threads) as executor:
-            run = Run(
-                connection,
-                executor,
-                Resources(threads, memory, None, None, memory),
-                Parameters(),
-                1,
-                self.events.append,
-            )
+            run = Run(connection, executor, Spill(None), Parameters(), 1, self.events.append)
             run_plan([Planned(first, 0, "First"), Planned(second, 2, "Second")], run)
 
     def query(self, sql):
@@ -61,10 +52,10 @@ class Toy:
             return connection.execute(sql).fetchall()
 
     def assert_whole(self):
-        assert self.query("FROM numbers") == [(1, 7, -2), *((1, 2, n) for n in range(-1, 13))]
-        assert self.query("FROM stale") == [(n,) for n in range(12)]
+        assert self.query("FROM numbers") == [(1, 7, -1), *((1, 2, n) for n in range(13))]
+        assert self.query("FROM stale") == []
         steps = self.query("SELECT position, round, stage, n_rows FROM steps")
-        assert steps == [(1, 0, "first", 1), (2, 2, "second", 26)]
+        assert steps == [(1, 0, "first", 1), (2, 2, "second", 13)]
 
 
 @pytest.fixture
@@ -76,27 +67,24 @@ def test_rows_are_stamped_and_progress_only_grows(toy):
     toy.run()
     toy.assert_whole()
     fractions = [event.fraction for event in toy.events if isinstance(event, StageAdvanced)]
-    assert [round(12 * fraction) for fraction in fractions[:4]] == [1, 2, 2, 3]
-    assert fractions[-1] == 1
+    assert fractions == [n / 12 for n in range(1, 13)]
 
 
-def test_a_failed_stage_leaves_nothing_of_its_own(toy):
+def test_a_stage_that_fails_before_a_checkpoint_leaves_nothing_of_its_own(toy):
     with pytest.raises(Crash):
-        toy.run(crash_at=1)
-    assert toy.query("SELECT n FROM numbers") == [(-2,)]
+        toy.run(crash_at=12)
+    assert toy.query("SELECT n FROM numbers") == [(-1,)]
     assert toy.query("FROM stale") == [(99,)]
 
 
-@pytest.mark.parametrize(
-    ("crash_at", "change", "first_redone"),
-    [(1, {}, 0), (7, {}, 6), (12, {}, 12), (7, {"threads": 3}, 6), (7, {"threads": 6}, 0), (7, {"memory": 2}, 0)],
-)
-def test_a_resumed_stage_redoes_only_what_it_must(toy, crash_at, change, first_redone):
+@pytest.mark.parametrize(("crash_at", "threads"), [(0, 2), (7, 1), (7, 6), (12, 2)])
+def test_a_resumed_stage_redoes_only_what_it_must(toy, monkeypatch, crash_at, threads):
+    monkeypatch.setattr(runner, "CHECKPOINT_SECONDS", 0)
     with pytest.raises(Crash):
         toy.run(crash_at)
-    toy.run(**change)
+    toy.run(threads=threads)
     toy.assert_whole()
-    assert sorted(toy.computed) == [-1, *range(first_redone, 13)]
+    assert sorted(toy.computed) == list(range(crash_at, 13))
 
 
 def test_a_stage_may_read_more_than_duckdb_may_hold(toy, monkeypatch):
@@ -106,6 +94,6 @@ def test_a_stage_may_read_more_than_duckdb_may_hold(toy, monkeypatch):
 
     with store.open_unfinished(toy.path) as connection, open_executor(1) as executor:
         connection.execute("SET memory_limit = '30MB'; SET temp_directory = ''")
-        run = Run(connection, executor, Resources(1, 1, None, None, 1), Parameters(), 1, lambda _: None)
+        run = Run(connection, executor, Spill(None), Parameters(), 1, lambda _: None)
         run_plan([Planned(stage, 0, "Many")], run)
     assert toy.query("SELECT n FROM numbers") == [(9_999_999,)]
