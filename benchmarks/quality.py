@@ -115,10 +115,10 @@ def _variants() -> Iterator[tuple[str, int, list]]:
     """(what is switched off, rounds, the patches that do it)."""
     build_models, predict = models.build_models, boosters.predict
 
-    def widened(seeds: pl.DataFrame, sequences, test):
+    def widened(seeds: pl.DataFrame, sequences):
         ends = pl.Series(sequences.lengths[seeds["sequence_id"].to_numpy()])
         wider = seeds.with_columns((pl.col("start") - 40).clip(0), stop=pl.min_horizontal(pl.col("stop") + 40, ends))
-        return build_models(wider, sequences, test)
+        return build_models(wider, sequences)
 
     def constant(when: str, value: float):
         def replaced(chosen, names, features, folds):

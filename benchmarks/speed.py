@@ -2,13 +2,14 @@
 
     python benchmarks/speed.py DATA SCORERS WORK [PART...]
 
-DATA holds the protein sets and SCORERS holds peers.py, which needs MMseqs2 and HMMER. The peers run once for each
-set and WORK folder. CPU seconds are of whole commands, start-up included, with the kernels already compiled.
+DATA holds the protein sets and SCORERS holds peers.py, which needs MMseqs2 and HMMER. The peers run just before
+each of our builds. CPU seconds are of whole commands, start-up included, with the kernels already compiled.
 """
 
 import argparse
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -17,14 +18,16 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 from kernel_rates import kernel_rates
 from measuring import EVERESTDB, run, show
 from quality import figures
-from train_selector import TRAINING_SET, read_domains
+from train_selector import TRAINING_SET, read_domains, write_fasta
 
 import everestdb
 from everestdb.formats.proteins import read_proteins
+from everestdb.kernels.alphabet import LETTERS, SUBSTITUTION, codes_of, decode
 
 LARGE = "swissprot2014_114k"
 SETS = {"demo": 1, "pfam_xref_bacteria": 1, TRAINING_SET: 1, LARGE: 20}  # The peers run one model in this many.
@@ -48,9 +51,7 @@ def build(fasta: Path, output: Path, *options: str, command: str = "build") -> d
 def write_part(data: Path, name: str, path: Path, rows: pl.Expr) -> Path:
     """`rows` chooses by the column `index`, or by `drawn`, which is the same numbers shuffled."""
     proteins = read_proteins(data / f"{name}.fasta.gz").proteins.with_row_index()
-    chosen = proteins.with_columns(drawn=pl.col("index").shuffle(0)).filter(rows)
-    path.write_text("".join(f">{name}\n{residues}\n" for name, residues in chosen.select("protein", "residues").rows()))
-    return path
+    return write_fasta(path, proteins.with_columns(drawn=pl.col("index").shuffle(0)).filter(rows))
 
 
 def peers(data: Path, scorers: Path, work: Path) -> None:
@@ -58,13 +59,13 @@ def peers(data: Path, scorers: Path, work: Path) -> None:
     rows, stages = [], []
     for name, every in SETS.items():
         fasta, folder = data / f"{name}.fasta.gz", work / f"{name}.peers"
-        if not (saved := folder / "seconds.json").exists():
-            steps = [
-                run(sys.executable, scorers / "peers.py", step, fasta, folder, f"--every={every}")[0]
-                for step in ("clusters", "models")
-            ]
-            saved.write_text(json.dumps(json.loads(steps[0]) | json.loads(steps[1])))
-        theirs, ours = sum(json.loads(saved.read_text()).values()), build(fasta, work / f"{name}.duckdb", "--memory=2G")
+        shutil.rmtree(folder, ignore_errors=True)
+        steps = [
+            run(sys.executable, scorers / "peers.py", step, fasta, folder, f"--every={every}")[0]
+            for step in ("clusters", "models")
+        ]
+        theirs = sum(seconds for step in steps for seconds in json.loads(step).values())
+        ours = build(fasta, work / f"{name}.duckdb", "--memory=2G")
         rows.append({"set": name, "peers' cpu": theirs, **ours, "ratio": theirs / ours["cpu"]})
         stages.append(everestdb.open(work / f"{name}.duckdb").sql("FROM steps").with_columns(set=pl.lit(name)))
     tenth = write_part(data, LARGE, work / "tenth.fasta", pl.col("drawn") % 10 == 0)
@@ -102,48 +103,108 @@ def add(data: Path, scorers: Path, work: Path) -> None:
     show("Adding the last tenth", pl.DataFrame([{"cpu": measured["cpu"], "ids kept %": kept, **quality}]), 1)
 
 
-def scan(data: Path, scorers: Path, work: Path) -> None:
-    """Human and yeast families on E. coli, and on one protein."""
-    database, models, table = (
-        everestdb.open(work / f"{TRAINING_SET}.duckdb"),
-        work / "families.hmm",
-        work / "hmmsearch.txt",
+def _with_mutants(path: Path, proteins: pl.Series, n_each: int, share: float) -> Path:
+    """Copies in which this share of the residues is drawn again, by BLOSUM62."""
+    rng, thresholds, mutants = np.random.default_rng(0), SUBSTITUTION.cumsum(axis=1)[:, :-1], []
+    for residues in proteins.to_list() * n_each:
+        codes = codes_of(residues.encode()).clip(max=len(LETTERS) - 1)
+        drawn = (rng.random((len(codes), 1)) > thresholds[codes]).sum(axis=1)
+        mutants.append(decode(np.where(rng.random(len(codes)) < share, drawn, codes)))
+    return write_fasta(path, pl.DataFrame({"residues": mutants}).with_row_index("protein"))
+
+
+def _least_memory(*arguments: object) -> str:
+    refusal = subprocess.run([EVERESTDB, *map(str, arguments), "--memory=1M"], capture_output=True, text=True)
+    return re.findall(r"need at least (\d+M)", refusal.stderr)[0]
+
+
+def limits(data: Path, scorers: Path, work: Path) -> None:
+    """The inputs that are hardest on time and memory, each within the least memory that it is allowed."""
+    proteins, known = read_proteins(data / f"{TRAINING_SET}.fasta.gz").proteins, read_domains(data, TRAINING_SET)
+    proteins = proteins.filter(pl.col("residues").str.len_bytes().is_between(300, 1500))
+    mosaics = proteins.join(
+        known.group_by("protein").len().filter(pl.col("len") >= 6), "protein", maintain_order="left"
     )
+    inputs = {
+        "one family of 5,000": _with_mutants(work / "family_5000.fasta", proteins["residues"][:1], 5000, 0.4),
+        "one family of 20,000": _with_mutants(work / "family_20000.fasta", proteins["residues"][:1], 20_000, 0.4),
+        "repeats and mosaics": _with_mutants(work / "mosaics.fasta", mosaics["residues"], 6, 0.25),
+    }
+    rows, output = [], work / "limits.duckdb"
+    for name, fasta in inputs.items():
+        limit = _least_memory("build", fasta, "-o", output, "--force", "--threads=2")
+        rows.append({"input": name, "limit": limit, **build(fasta, output, "--threads=2", f"--memory={limit}")})
+    shutil.copy(work / f"{LARGE}.duckdb", output)
+    fasta = data / "pfam_xref_ecoli.fasta.gz"
+    limit = _least_memory("add", output, fasta, "--threads=2")
+    measured = build(fasta, output, "--threads=2", f"--memory={limit}", command="add")
+    show("Hard inputs", pl.DataFrame([*rows, {"input": f"E. coli added to {LARGE}", "limit": limit, **measured}]), 1)
+
+
+def _gathered(database: everestdb.FamilyDatabase, fasta: Path, work: Path) -> tuple[pl.DataFrame, float]:
+    """The hits of hmmsearch with the exported models, and its CPU seconds."""
+    models, table = work / "families.hmm", work / "hmmsearch.txt"
     database.export("hmm", models)
-    rows = []
-    for name, chosen in (("pfam_xref_ecoli", pl.lit(True)), ("demo", pl.lit(True)), ("demo", pl.col("index") == 0)):
-        fasta = write_part(data, name, work / "scanned.fasta", chosen)
-        theirs = run(
-            "hmmsearch", "--cpu=0", "--cut_ga", "--noali", "-o", os.devnull, "--domtblout", table, models, fasta
-        )[1]
-        ours = run(EVERESTDB, "scan", database.path, fasta, "-t1")[1]
-        lines = [line.split() for line in table.read_text().splitlines() if not line.startswith("#")]
-        hits = pl.DataFrame(
-            [(f[0], f[3], int(f[17]), int(f[18])) for f in lines], ["protein", "family", "start", "end"], orient="row"
+    _, seconds = run(
+        "hmmsearch", "--cpu=0", "--cut_ga", "--noali", "-o", os.devnull, "--domtblout", table, models, fasta
+    )
+    lines = [line.split() for line in table.read_text().splitlines() if not line.startswith("#")]
+    schema = {"protein": pl.String, "family": pl.String, "seq_start": pl.Int32, "seq_end": pl.Int32}
+    return pl.DataFrame([(f[0], f[3], int(f[17]), int(f[18])) for f in lines], schema, orient="row"), seconds
+
+
+def _is_met(spans: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
+    """For each span: its family, and whether one of the others of that family overlaps it."""
+    meets = (pl.col("seq_start") <= pl.col("seq_end_right")) & (pl.col("seq_start_right") <= pl.col("seq_end"))
+    return (
+        spans.join(others, ["protein", "family"], "left")
+        .group_by("protein", "family", "seq_start")
+        .agg(met=meets.any())
+    )
+
+
+def scan(data: Path, scorers: Path, work: Path) -> None:
+    rows, everything = [], pl.lit(True)
+    for families, name, chosen in (
+        (TRAINING_SET, "pfam_xref_ecoli", everything),
+        (TRAINING_SET, "demo", everything),
+        ("pfam_xref_bacteria", "pfam31_yeast", everything),
+        (LARGE, "demo", everything),
+        (TRAINING_SET, "demo", pl.col("index") == 0),
+    ):
+        database, fasta = (
+            everestdb.open(work / f"{families}.duckdb"),
+            write_part(data, name, work / "scanned.fasta", chosen),
         )
-        offered = database.scan(fasta, compete=False)
-        found = (
-            hits.join(offered, ["protein", "family"]).filter(
-                pl.col("start") <= pl.col("seq_end"), pl.col("seq_start") <= pl.col("end")
-            )
-            if lines
-            else hits
+        (hits, theirs), (_, ours) = (
+            _gathered(database, fasta, work),
+            run(EVERESTDB, "scan", database.path, fasta, "-t1"),
         )
-        share = 100 * len(found.select(hits.columns).unique()) / max(1, len(hits))
         rows.append(
             {
+                "families of": families,
                 "proteins": fasta.read_text().count(">"),
                 "hmmsearch": theirs,
                 "scan": ours,
                 "ratio": theirs / ours,
                 "its hits": len(hits),
-                "found %": share,
+                "found %": _is_met(hits, database.scan(fasta, compete=False)).select(100 * pl.col("met").mean()).item(),
             }
         )
     show("Scan", pl.DataFrame(rows), 1)
     own = database.scan(data / f"{TRAINING_SET}.fasta.gz")
     again = database.sql("FROM domains").join(own, ["protein", "seq_start", "seq_end", "family"], "semi")
     print(f"Scanning the build's input gives back {len(again):,} of {database.info()['n_domains']:,} domains.")
+    for name in ("demo", "pfam_xref_bacteria"):
+        database, fasta = (
+            everestdb.open(work / f"{name}.duckdb"),
+            write_part(data, name, work / "scanned.fasta", everything),
+        )
+        members = _is_met(database.sql("FROM domains"), _gathered(database, fasta, work)[0])
+        enough = members.group_by("family").agg(pl.col("met").mean() >= 0.9)["met"]
+        print(
+            f"hmmsearch finds {members['met'].mean():.1%} of {name}'s domains, and 90% or more of {enough.sum():,} of its {len(enough):,} families."
+        )
 
 
 def commands(data: Path, scorers: Path, work: Path) -> None:
@@ -198,7 +259,7 @@ def kernels(data: Path, scorers: Path, work: Path) -> None:
     show("Kernels, billions of cells a second on one core", kernel_rates(), 1)
 
 
-PARTS = {part.__name__: part for part in (peers, threads, add, scan, commands, kernels)}
+PARTS = {part.__name__: part for part in (peers, threads, limits, add, scan, commands, kernels)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)

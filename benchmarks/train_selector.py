@@ -2,19 +2,30 @@
 
     python benchmarks/train_selector.py DATA WORK
 
-This is an ordinary `everestdb build --reference` whose boosters are then copied into everestdb/selector/.
+Ordinary `everestdb build --reference` runs on the whole set, its halves and its quarters give the examples. Seeing each
+family at several sizes keeps the boosters from learning one build's candidates by heart.
 """
 
 import argparse
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest.mock import patch
 
+import numpy as np
 import polars as pl
 from sklearn.model_selection import GroupShuffleSplit
 
 import everestdb
+from everestdb.executors import available_cores
+from everestdb.formats.proteins import read_proteins
+from everestdb.search import statistics
 from everestdb.selector import boosters
+from everestdb.stages import learn, pick
+from everestdb.stages.judging import train_folds
 
 TRAINING_SET = "pfam31_proteomes"
+PARTITIONS = (1, 2, 4)
 
 
 def read_domains(data: Path, name: str) -> pl.DataFrame:
@@ -29,15 +40,49 @@ def training_families(domains: pl.DataFrame) -> pl.Series:
     return families["family"][half]
 
 
+def write_fasta(path: Path, proteins: pl.DataFrame) -> Path:
+    path.write_text("".join(f">{name}\n{residues}\n" for name, residues in proteins["protein", "residues"].rows()))
+    return path
+
+
+def gather_examples(data: Path, work: Path) -> dict[tuple, list[boosters.Examples]]:
+    """By the booster's name, round and features."""
+    gathered = defaultdict(list)
+
+    def recording(step, name, features, examples):
+        gathered[name, step.round, tuple(features)].append(examples)
+        return train_folds(step, name, features, examples)
+
+    proteins, domains = read_proteins(data / f"{TRAINING_SET}.fasta.gz").proteins, read_domains(data, TRAINING_SET)
+    domains = domains.filter(pl.col("family").is_in(training_families(domains).implode()))
+    for n_parts in PARTITIONS:
+        for part in proteins.with_columns(part=pl.int_range(pl.len()).shuffle(n_parts) % n_parts).partition_by("part"):
+            domains.join(part, "protein", "semi").write_csv(table := work / "training.tsv", separator="\t")
+            fasta = write_fasta(work / "training.fasta", part)
+            with (
+                patch.object(learn, "train_folds", recording),
+                patch.object(pick, "train_folds", recording),
+                # Hits that pay in full for their bias teach cleaner ends, as judged on held-out clans.
+                patch.object(statistics, "BIAS_SLACK", 0),
+            ):
+                everestdb.build(fasta, work / "training.duckdb", reference=table, force=True)
+    return gathered
+
+
+def install(key: tuple, parts: list[boosters.Examples]) -> Path:
+    name, round, features = key
+    examples = boosters.Examples(*map(np.concatenate, zip(*parts, strict=True)))
+    path = Path(boosters.__file__).with_name(boosters.file_name(name, round))
+    path.write_bytes(boosters.train(0, name, features, examples))
+    return path
+
+
 def main(data: Path, work: Path) -> None:
     work.mkdir(parents=True, exist_ok=True)
-    domains, table = read_domains(data, TRAINING_SET), work / "training_half.tsv"
-    domains.filter(pl.col("family").is_in(training_families(domains).implode())).write_csv(table, separator="\t")
-    database = everestdb.build(data / f"{TRAINING_SET}.fasta.gz", work / "training.duckdb", reference=table, force=True)
-    for round, name, booster in database.sql("SELECT round, name, booster FROM selectors WHERE fold = 0").iter_rows():
-        path = Path(boosters.__file__).with_name(boosters.file_name(name, round))
-        path.write_bytes(booster)
-        print(f"Wrote {path}")
+    gathered = gather_examples(data, work)
+    with ThreadPoolExecutor(available_cores()) as pool:
+        for path in pool.map(install, gathered, gathered.values()):
+            print(f"Wrote {path}")
 
 
 if __name__ == "__main__":

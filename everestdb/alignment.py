@@ -9,7 +9,6 @@ from collections.abc import Sequence
 
 _OPERATION = re.compile(r"(\d+)([MID])")
 _INSERTION = re.compile(r"[a-z]+")
-_COLUMN = re.compile(r"([^a-z])")
 
 
 def aligned(residues: str, cigar: str) -> str:
@@ -34,9 +33,23 @@ def match_columns(row: str) -> str:
 
 def padded(rows: Sequence[str]) -> list[str]:
     """The rows made equally long, with dots opposite the other rows' insertions."""
-    split = [_COLUMN.split(row) for row in rows]
-    widths = [max(map(len, pieces)) for pieces in zip(*split, strict=True)]
-    return ["".join(piece.ljust(width, ".") for piece, width in zip(pieces, widths, strict=True)) for pieces in split]
+    import numpy as np  # Slow to import, and the pages do without it.
+
+    letters, lengths = np.frombuffer("".join(rows).encode(), np.uint8), [len(row) for row in rows]
+    is_inserted, row = letters >= ord("a"), np.repeat(np.arange(len(rows)), lengths)
+    n_columns = len(match_columns(rows[0]))
+    # Each letter's slot, which is the columns before it in its row, and its place in that slot.
+    slot = np.cumsum(~is_inserted) - ~is_inserted - row * n_columns
+    inserted = np.flatnonzero(is_inserted)
+    runs = row[inserted] * (n_columns + 1) + slot[inserted]
+    place = np.arange(len(runs)) - np.searchsorted(runs, runs)
+    widths = np.zeros(n_columns + 1, int)
+    np.maximum.at(widths, slot[inserted], place + 1)
+    positions = slot + np.cumsum(widths)[slot]
+    positions[inserted] += place - widths[slot[inserted]]
+    grid = np.full((len(rows), n_columns + widths.sum()), ord("."), np.uint8)
+    grid[row, positions] = letters
+    return [line.tobytes().decode() for line in grid]
 
 
 def conservation(rows: Sequence[str]) -> list[float]:

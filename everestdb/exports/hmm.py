@@ -15,7 +15,11 @@ def export(selection: Selection, handle: IO[str]) -> None:
             [model] = file
         model.name = model.accession = family["family"]
         model.description = title(family)
-        model.cutoffs.gathering = (family["gathering"], family["gathering"])
+        for_sequence, _ = model.cutoffs.gathering or (
+            family["gathering"],
+            None,
+        )  # Release 0.1.0 stored only the column.
+        model.cutoffs.gathering = (for_sequence, family["gathering"])
         text = io.BytesIO()
         model.write(text)
         handle.write(text.getvalue().decode())

@@ -1,5 +1,7 @@
 """One Stockholm alignment a family."""
 
+from itertools import groupby
+from operator import itemgetter
 from typing import IO
 
 from everestdb.alignment import aligned, padded
@@ -12,8 +14,8 @@ def export(selection: Selection, handle: IO[str]) -> None:
     domains = selection.domains(with_residues=True).sort(
         "family", "bit_score", descending=[False, True], maintain_order=True
     )
-    for _, members in domains.group_by("family", maintain_order=True):
-        write_family(members.to_dicts(), handle)
+    for _, members in groupby(domains.iter_rows(named=True), itemgetter("family")):
+        write_family(list(members), handle)
 
 
 def write_family(members: list[Row], handle: IO[str]) -> None:

@@ -10,6 +10,7 @@ from everestdb.kernels.blocks import grown
 from everestdb.kernels.compiler import kernel
 
 CELL = 128  # Chosen stretches are filed under every cell of this many residues that they touch.
+PAGE = 8  # A cell's stretches are kept this many together, to spare the cache.
 
 
 class Members(NamedTuple):
@@ -39,39 +40,35 @@ class Members(NamedTuple):
         return np.repeat(self.firsts[candidates] - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
 
 
-def choose(members: Members, order: np.ndarray, exclusive: bool, min_overlap: float, max_share: float) -> np.ndarray:
-    return keepers(members, order, exclusive, min_overlap, max_share) == np.arange(len(members.sizes))
-
-
 @kernel
-def keepers(members: Members, order: np.ndarray, exclusive: bool, min_overlap: float, max_share: float) -> np.ndarray:
-    """Go through the candidates in order, and keep those that do not clash with one kept before. The result has,
-    for each candidate, itself if it is kept, the one that it repeats, or -1.
+def choose(members: Members, order: np.ndarray, exclusive: bool, min_overlap: float, max_share: float) -> np.ndarray:
+    """Go through the candidates in order, and mark those that do not clash with one kept before.
 
     Exclusive: a stretch clashes when `min_overlap` of it or of a kept one is shared, and a candidate goes when more
     than `max_share` of its stretches clash. Otherwise only near-duplicates go: stretches match by intersection over
     union, and the share is of the larger candidate.
     """
-    heads = np.full(members.stops.max() // CELL + 1 if len(members.stops) else 0, -1, np.int32)
-    filed, n_filed = np.empty((1024, 4), np.int64), 0  # Start, stop, candidate, next in the cell.
+    # For each cell, its last page and its number of stretches. A page has their starts and stops from the cell's
+    # origin and their candidates, and then the page before.
+    cells = np.zeros((members.stops.max() // CELL + 1 if len(members.stops) else 0, 2), np.int32)
+    pages, n_pages = np.empty((1024, 3 * PAGE + 1), np.int32), 0
     matches, last_row = np.zeros(len(members.sizes), np.int64), np.full(len(members.sizes), -1, np.int64)
-    result, touched = np.full(len(members.sizes), -1), np.empty(len(members.sizes) + 1, np.int64)
+    is_kept, touched = np.zeros(len(members.sizes), np.bool_), np.empty(len(members.sizes) + 1, np.int64)
     for candidate in order:
         first, size = members.firsts[candidate], members.sizes[candidate]
-        n_touched = clashes = 0
-        result[candidate] = candidate
+        n_touched, clashes, stays = 0, 0, True
         for row in range(first, first + size):
-            start, stop, clash = members.starts[row], members.stops[row], False
-            low, high = (start, stop - 1) if exclusive else ((start + stop) // 2, (start + stop) // 2)
+            low, high, clash = members.starts[row], members.stops[row] - 1, False
+            if not exclusive:
+                low = high = (low + high + 1) // 2
             for cell in range(low // CELL, high // CELL + 1):
-                entry = heads[cell]
-                while entry >= 0:
-                    other_start, other_stop, other, entry = (
-                        filed[entry, 0],
-                        filed[entry, 1],
-                        filed[entry, 2],
-                        filed[entry, 3],
-                    )
+                start, stop = members.starts[row] - cell * CELL, members.stops[row] - cell * CELL
+                page = cells[cell, 0]
+                for entry in range(cells[cell, 1] - 1, -1, -1):
+                    slot = 3 * (entry & (PAGE - 1))
+                    other_start, other_stop, other = pages[page, slot], pages[page, slot + 1], pages[page, slot + 2]
+                    if not slot:
+                        page = pages[page, 3 * PAGE]
                     shared = min(stop, other_stop) - max(start, other_start)
                     if exclusive:
                         clash |= shared >= min_overlap * min(stop - start, other_stop - other_start)
@@ -82,24 +79,27 @@ def keepers(members: Members, order: np.ndarray, exclusive: bool, min_overlap: f
                         touched[n_touched] = other
                         n_touched += matches[other] == 0
                         matches[other], last_row[other] = matches[other] + 1, row
-                        if matches[other] > max_share * max(size, members.sizes[other]):
-                            result[candidate] = other
+                        stays &= matches[other] <= max_share * max(size, members.sizes[other])
             clashes += clash
-            if clashes > max_share * size:
-                result[candidate] = -1
-            if result[candidate] != candidate:
+            stays &= clashes <= max_share * size
+            if not stays:
                 break
+        is_kept[candidate] = stays
         for other in touched[:n_touched]:
             matches[other], last_row[other] = 0, -1
-        for row in range(first, first + size * (result[candidate] == candidate)):
+        for row in range(first, first + size * stays):
             for cell in range(members.starts[row] // CELL, (members.stops[row] - 1) // CELL + 1):
-                if n_filed == len(filed):
-                    filed = grown(filed, n_filed)
-                filed[n_filed, 0], filed[n_filed, 1] = members.starts[row], members.stops[row]
-                filed[n_filed, 2], filed[n_filed, 3] = candidate, heads[cell]
-                heads[cell] = n_filed
-                n_filed += 1
-    return result
+                slot = 3 * (cells[cell, 1] & (PAGE - 1))
+                if not slot:
+                    if n_pages == len(pages):
+                        pages = grown(pages, n_pages)
+                    pages[n_pages, 3 * PAGE], cells[cell, 0] = cells[cell, 0], n_pages
+                    n_pages += 1
+                page = cells[cell, 0]
+                pages[page, slot] = members.starts[row] - cell * CELL
+                pages[page, slot + 1], pages[page, slot + 2] = members.stops[row] - cell * CELL, candidate
+                cells[cell, 1] += 1
+    return is_kept
 
 
 @kernel

@@ -157,11 +157,12 @@ def diagonals(
     bars: np.ndarray,
     first_positions: np.ndarray,
     allowance: np.ndarray,
+    most: int,
 ) -> np.ndarray:
     """Packed diagonals, with repeats, whose window reaches its profile's bar at or after its first position.
 
     Each uses up some of `allowance`, a count for every 16 columns of each profile;
-    where that is spent, the looking stops.
+    where that is spent, the looking stops. It gives up altogether soon after it has found more than `most`.
     """
     # Padding keeps two sequences out of any 64 positions.
     sequence_at, sequence = np.zeros(len(residues) // 64 + 1, np.int32), 0
@@ -178,6 +179,8 @@ def diagonals(
     accounts = np.cumsum(n_accounts) - n_accounts
     for word in range(N_WORDS):
         for first in range(position_firsts[word], position_firsts[word + 1], batch):
+            if count > most:
+                break
             size = min(batch, position_firsts[word + 1] - first)
             for block in range(0, size, LANES):
                 for lane in range(LANES):

@@ -93,9 +93,9 @@ class _Step:
 
     def read(self, query: str, **values: object) -> pl.DataFrame:
         # Streamed, because a result that DuckDB holds whole counts against its memory limit and cannot spill.
-        return pl.concat(self.stream(query, **values)).rechunk()
+        return pl.concat(self.stream(query, None, **values)).rechunk()
 
-    def stream(self, query: str, **values: object) -> Iterator[pl.DataFrame]:
+    def stream(self, query: str, block_rows: int | None = None, **values: object) -> Iterator[pl.DataFrame]:
         text = store.sql_text(f"stages/{query}")
         # DuckDB refuses a value that the query does not use.
         used = set(re.findall(r"\$(\w+)", re.sub("--.*", "", text)))
@@ -105,7 +105,7 @@ class _Step:
                 if isinstance(value, pl.DataFrame):
                     cursor.register(name, value.to_arrow())
             result = cursor.sql(text, params={name: bound[name] for name in bound if name in used})
-            blocks = result.to_arrow_reader(BLOCK_ROWS)
+            blocks = result.to_arrow_reader(block_rows or BLOCK_ROWS)
             yield pl.DataFrame(next(blocks, blocks.schema.empty_table()))
             yield from map(pl.DataFrame, blocks)
 

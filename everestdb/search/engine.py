@@ -16,7 +16,9 @@ from everestdb.search.statistics import Scale, unbiased
 
 CHUNK_RESIDUES = 4_000_000  # Indexed at a time: enough to fill the lanes, few enough to stay in cache.
 TASK_COLUMNS = 300_000  # Searched at a time: enough to pay for the indexing.
-TASK_PROFILES = 3000  # At most, which bounds the diagonals held when all belong to one large family.
+TASK_PROFILES = 3000  # At most.
+# Profiles of large families are searched fewer at a time, so as to hold no more diagonals than this.
+MAX_DIAGONALS, RESIDUES_PER_FURTHER_DIAGONAL = 3_000_000, 16
 PIECE_OVERLAP = 200
 BAND_SLACK = 2 * UNITS_PER_BIT  # What a gap too long for the band may be worth.
 
@@ -28,7 +30,6 @@ class Effort(NamedTuple):
     chance_windows: float = 400.0  # Unrelated diagonals that a profile may pass to the band.
     # For all profiles or for each: when not 0, about this many of the best alignments over any column.
     depth: int | np.ndarray = 0
-    bias_slack: float = 0.0  # Bits that a hit's reversed residues may score above chance before it pays for them.
 
 
 def tasks(lengths: np.ndarray, columns: int = TASK_COLUMNS) -> list[range]:
@@ -66,6 +67,18 @@ def find(
     n_profiles = len(profiles.offsets) - 1
     depths = np.broadcast_to(effort.depth, n_profiles).astype(np.int64)
     keys = _diagonals(profiles, targets, space, effort, depths, first_targets)
+    if keys is None:
+        halves = [
+            find(
+                Profiles.of([profiles.one(index) for index in half]),
+                targets,
+                space,
+                effort._replace(depth=depths[half]),
+                None if first_targets is None else first_targets[half],
+            ).with_columns(pl.col("profile") + int(half[0]))
+            for half in np.array_split(np.arange(n_profiles), 2)
+        ]
+        return pl.concat(halves)
     edges = np.append(
         np.searchsorted(keys, np.arange(n_profiles) << seeds.SEQUENCE_BITS + seeds.OFFSET_BITS), len(keys)
     )
@@ -78,7 +91,25 @@ def find(
         boxes = promising_boxes(rows, own_keys, *targets, min(255, bar - BAND_SLACK), depths[index])
         hits, runs = align.align(rows, targets.residues, boxes, bar, True, True)
         found.append((index, scale, hits, runs))
-    return _as_frame(found, targets, effort.bias_slack).filter(pl.col("evalue") <= effort.max_evalue)
+    return _as_frame(found, targets, effort)
+
+
+def find_within(
+    profiles: Profiles, targets: Sequences, stretches: pl.DataFrame, space: int, effort: Effort
+) -> pl.DataFrame:
+    """As `find`, but with no filters, in rows of profile, sequence_id, start and stop that come in order of profile."""
+    spans, found = np.column_stack(targets.spans(stretches)), []
+    for index, first, count in zip(
+        *np.unique(stretches["profile"].to_numpy(), return_index=True, return_counts=True), strict=True
+    ):
+        rows = profiles.one(index)
+        scale, boxes = (
+            Scale.of(rows, space),
+            np.hstack([np.full((count, 2), (0, len(rows))), spans[first : first + count]]),
+        )
+        hits, runs = align.align(rows, targets.residues, boxes, scale.score_at(effort.max_evalue), True, True)
+        found.append((index, scale, hits, runs))
+    return _as_frame(found, targets, effort)
 
 
 def _diagonals(
@@ -88,8 +119,10 @@ def _diagonals(
     effort: Effort,
     depths: np.ndarray,
     first_targets: np.ndarray | None,
-) -> np.ndarray:
+) -> np.ndarray | None:
+    """Sorted; or None if there are too many, and several profiles to share them between."""
     lengths = np.diff(profiles.offsets)
+    room = MAX_DIAGONALS + len(targets.residues) // RESIDUES_PER_FURTHER_DIAGONAL if len(lengths) > 1 else 2**62
     # A small search keeps the bar of a middling one, or unrelated windows would be most of its work.
     cells = 0.13 * np.maximum(lengths, 1) * max(space, 4_000_000)
     bars = np.rint(UNITS_PER_BIT * np.log2(cells / effort.chance_windows)).astype(np.int64)
@@ -109,28 +142,29 @@ def _diagonals(
         origin = targets.starts[first] - PADDING
         residues = targets.residues[origin : targets.starts[last - 1] + targets.lengths[last - 1] + PADDING]
         starts = targets.starts[first:last] - origin
-        keys = []
         for shape, wanted in zip(seeds.SHAPES, words, strict=False):
             positions = seeds.target_words(residues, shape, wanted[0])
-            keys.append(
-                seeds.diagonals(
-                    *profiles, wanted, residues, starts, positions, bars, first_positions - origin, allowance
-                )
+            keys = seeds.diagonals(
+                *profiles, wanted, residues, starts, positions, bars, first_positions - origin, allowance, room
             )
-        found.append(np.concatenate(keys) + (first << seeds.OFFSET_BITS))
+            if (room := room - len(keys)) < 0:
+                return None
+            found.append(keys + (first << seeds.OFFSET_BITS))
         first = last
     merged = np.concatenate(found)
     merged.sort()
     return merged
 
 
-def _as_frame(found: list[tuple[int, Scale, np.ndarray, np.ndarray]], targets: Sequences, slack: float) -> pl.DataFrame:
+def _as_frame(
+    found: list[tuple[int, Scale, np.ndarray, np.ndarray]], targets: Sequences, effort: Effort
+) -> pl.DataFrame:
     counts = [len(hits) for _, _, hits, _ in found]
     hits = np.concatenate([np.empty((0, 8), np.int64), *(hits for _, _, hits, _ in found)])
     runs = np.concatenate([np.empty(0, np.int16), *(paths for *_, paths in found)])
     scale = Scale(*np.repeat(np.array([scale for _, scale, _, _ in found]).reshape(-1, 1), counts, axis=0).T)
     sequence = targets.at(hits[:, align.START])
-    score = unbiased(hits, slack)
+    score = unbiased(hits)
     frame = {
         "profile": np.repeat([index for index, *_ in found], counts).astype(np.int32),
         "sequence_id": sequence.astype(np.int32),
@@ -143,4 +177,4 @@ def _as_frame(found: list[tuple[int, Scale, np.ndarray, np.ndarray]], targets: S
         "strength": (scale.bits(score) - np.log2(scale.chances)).astype(np.float32),
         "path": pl.Series(pa.LargeListArray.from_arrays(np.append(0, np.cumsum(hits[:, align.N_RUNS])), runs)),
     }
-    return pl.DataFrame(frame).sort("profile", "sequence_id", "start")
+    return pl.DataFrame(frame).filter(pl.col("evalue") <= effort.max_evalue).sort("profile", "sequence_id", "start")

@@ -1,5 +1,7 @@
 """A model for each set of seed stretches."""
 
+from collections.abc import Callable
+
 import numpy as np
 import polars as pl
 
@@ -7,33 +9,9 @@ from everestdb.kernels import profiles
 from everestdb.kernels.align import SCORE
 from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.fitting import align_within, fit
-from everestdb.search.confirming import Test, confirmed_model
 
 MAX_SEEDS = 100
 N_CENTRES = 3
-
-
-def build_models(seeds: pl.DataFrame, sequences: Sequences, test: Test | None = None) -> pl.DataFrame:
-    """model_id, n_seeds, length and profile, from seeds (model_id, sequence_id, start, stop) in order of model.
-
-    With `test`, a seed stays only if the others would find it.
-    """
-    ids, firsts, counts = np.unique(seeds["model_id"].to_numpy(), return_index=True, return_counts=True)
-    origins = sequences.starts[seeds["sequence_id"].to_numpy()]
-    starts, stops = origins + seeds["start"].to_numpy(), origins + seeds["stop"].to_numpy()
-    built = []
-    for first, count in zip(firsts, counts, strict=True):
-        sample = first + evenly(count, MAX_SEEDS)
-        own = sequences.residues, starts[sample], stops[sample]
-        built.append(confirmed_model(_model, *own, test) if test else _model(*own))
-    return pl.DataFrame(
-        {
-            "model_id": ids,
-            "n_seeds": counts,
-            "length": [len(rows) for rows in built],
-            "profile": [rows.tobytes() for rows in built],
-        }
-    )
 
 
 def evenly(count: int, most: int) -> np.ndarray:
@@ -41,7 +19,7 @@ def evenly(count: int, most: int) -> np.ndarray:
     return np.arange(min(count, most)) * count // min(count, most)
 
 
-def _model(residues: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
+def model_of(residues: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
     """Columns come from the seed, of a few of about the usual length, that is most like the others."""
     lengths = stops - starts
     usual = np.sort(lengths)[len(lengths) * 3 // 5]
@@ -55,3 +33,19 @@ def _model(residues: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.nd
     # More members can improve on the alignment for longer.
     passes = 1 + (len(starts) > 2) + (len(starts) > 8)
     return fit(max(firsts, key=likeness) if len(firsts) > 1 else firsts[0], residues, starts, stops, passes)
+
+
+def build_models(
+    seeds: pl.DataFrame, sequences: Sequences, make: Callable[..., np.ndarray | None] = model_of
+) -> pl.DataFrame:
+    """model_id, n_seeds, length and profile, from seeds (model_id, sequence_id, start, stop) in order of model."""
+    starts, stops = sequences.spans(seeds)
+    built = []
+    for model_id, first, count in zip(
+        *np.unique(seeds["model_id"].to_numpy(), return_index=True, return_counts=True), strict=True
+    ):
+        sample = first + evenly(count, MAX_SEEDS)
+        if (rows := make(sequences.residues, starts[sample], stops[sample])) is not None:
+            built.append((model_id, count, len(rows), rows.tobytes()))
+    schema = {"model_id": pl.Int32, "n_seeds": pl.Int32, "length": pl.Int32, "profile": pl.Binary}
+    return pl.DataFrame(built, schema, orient="row")

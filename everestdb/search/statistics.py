@@ -17,6 +17,7 @@ _DECOY_STARTS = np.arange(N_DECOYS) * _DECOY_LENGTH
 # Fitted on shuffled proteins: the far tail's decay for each bit, and where it lies given the decoys' mean score.
 DECAY = 0.83
 TAIL_OFFSET, TAIL_SLOPE = -15.45, 1.3
+BIAS_SLACK = 5.0  # Bits: the reverse of a true homologue often scores a little above chance too.
 
 
 class Scale(NamedTuple):
@@ -41,7 +42,7 @@ class Scale(NamedTuple):
         return max(1, int(np.log2(self.chances / evalue) * UNITS_PER_BIT / DECAY))
 
 
-def unbiased(hits: np.ndarray, slack_bits: float = 0) -> np.ndarray:
+def unbiased(hits: np.ndarray) -> np.ndarray:
     """Alignments' scores, less what their reversed residues score above chance for a rectangle of that size."""
     cells = (hits[:, LAST_COLUMN] - hits[:, FIRST_COLUMN]) * (hits[:, STOP] - hits[:, START])
-    return hits[:, SCORE] - np.maximum(0, hits[:, REVERSED] - UNITS_PER_BIT * (np.log2(cells / 8) + slack_bits))
+    return hits[:, SCORE] - np.maximum(0, hits[:, REVERSED] - UNITS_PER_BIT * (np.log2(cells / 8) + BIAS_SLACK))

@@ -11,11 +11,10 @@ from everestdb.kernels.composition import composition_bits
 from everestdb.kernels.profiles import Profiles
 from everestdb.search import engine
 
-# The engine's E-values suit its quickest filters. With THOROUGH ones and BIAS_SLACK, more chance alignments pass: on
-# shuffled proteins, CHANCE_FACTOR times as many. benchmarks/search.py checks the fit.
+# The engine's E-values suit its quickest filters. With THOROUGH ones, more chance alignments pass: on shuffled
+# proteins, CHANCE_FACTOR times as many. benchmarks/search.py checks the fit.
 CHANCE_FACTOR = 9.0
 FILTER_EVALUE = 0.05  # The filters lose most near their threshold, so theirs is never stricter than this.
-BIAS_SLACK = 5.0  # The reverse of a true homologue often scores a little above chance too.
 # Composition is taken over a hit and this many residues on either side. Homology itself makes it alike, so a hit pays
 # only for what exceeds the slack, and then a share.
 COMPOSITION_REACH, COMPOSITION_SLACK, COMPOSITION_SHARE = 100, 16, 0.42
@@ -52,7 +51,7 @@ def find(profiles: Profiles, targets: Sequences, effort: engine.Effort) -> pl.Da
         low=pl.when(pl.col("offset") > 0).then(pl.col("offset") + margin).otherwise(0),
         high=pl.col("end") - margin * (pl.col("end") < pl.col("end").max().over("owner")),
     )
-    looser = effort._replace(max_evalue=max(effort.max_evalue, FILTER_EVALUE), bias_slack=BIAS_SLACK)
+    looser = effort._replace(max_evalue=max(effort.max_evalue, FILTER_EVALUE))
     hits = _rescored(engine.find(rows, targets, int(targets.lengths.sum()), looser), rows, targets)
     return (
         hits.join(pieces.cast(pl.Int32), on="profile", maintain_order="left")

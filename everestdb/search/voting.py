@@ -13,6 +13,7 @@ from everestdb.kernels.members import Members, choose
 from everestdb.kernels.paths import Paths, cigars
 from everestdb.kernels.profiles import Profiles, from_bytes
 from everestdb.search import engine
+from everestdb.search.siblings import with_siblings
 from everestdb.search.statistics import Scale
 
 MAX_EVALUE = 0.001  # What each voter asks of a domain.
@@ -49,6 +50,8 @@ def accepted(voters: pl.DataFrame, sequences: Sequences, space: int) -> pl.DataF
     stored, thresholds = voters["profile"].to_list(), voters["threshold"].to_numpy()
     profiles = Profiles.of([from_bytes(stored[leader]) for leader in leaders[:-1]])
     hits = engine.find(profiles, sequences, space, EFFORT)
+    hits = with_siblings(hits, profiles, sequences, space, EFFORT._replace(max_evalue=MAX_EVALUE))
+    credits = hits["credit"].to_numpy()
     paths, bits = Paths.of(hits, sequences.starts), hits["bit_score"].to_numpy(writable=True)
     strengths, firsts = hits["strength"].to_numpy(writable=True), sequences.starts[hits["sequence_id"].to_numpy()]
     lasts = firsts + sequences.lengths[hits["sequence_id"].to_numpy()]
@@ -63,7 +66,7 @@ def accepted(voters: pl.DataFrame, sequences: Sequences, space: int) -> pl.DataF
         )
         which, starts, stops = np.ascontiguousarray(members[:, 1:4].T, np.int64)
         others = [_bits(from_bytes(stored[voter]), sequences.residues, starts, stops) for voter in in_set[1:]]
-        margins = np.array([bits[own][which], *others]) - thresholds[in_set, None]
+        margins = np.array([bits[own][which], *others]) - thresholds[in_set, None] + credits[own][which]
         lent = np.minimum(margins[1:], MAX_LENT).sum(axis=0) / len(margins)
         kept = ((margins[0] >= SURE_MARGIN) | (margins[0] + lent >= 0)) & (stops - starts >= MIN_LENGTH)
         parts.append(np.column_stack([low + which, starts, stops, (margins >= 0).mean(axis=0)])[kept])

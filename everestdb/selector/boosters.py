@@ -1,6 +1,7 @@
 """The three XGBoost models of the selector: domain ends, candidates and confidence. The only import of xgboost."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
@@ -47,13 +48,18 @@ def file_name(name: str, round: int) -> str:
     return f"{name}_{round}.ubj"
 
 
+@lru_cache(2 * (N_FOLDS + 1))
+def _parsed(booster: bytes) -> xgboost.Booster:
+    return xgboost.Booster({"nthread": 1}, model_file=bytearray(booster))
+
+
 def predict(
     boosters: Sequence[bytes], feature_names: Sequence[str], features: np.ndarray, folds: np.ndarray
 ) -> np.ndarray:
     """By row and target. Each row is judged by the booster of its fold."""
     result = np.empty((len(features), 0), np.float32)
     for fold in np.unique(folds):
-        booster = xgboost.Booster({"nthread": 1}, model_file=bytearray(boosters[fold]))
+        booster = _parsed(boosters[fold])
         if booster.feature_names != list(feature_names):
             raise ValueError("This selector was trained on other features.")
         rows = folds == fold

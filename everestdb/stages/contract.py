@@ -29,7 +29,7 @@ class Step(Protocol):
         A DataFrame among the values is visible as a table of that name.
         """
 
-    def stream(self, query: str, **values: object) -> Iterator[pl.DataFrame]:
+    def stream(self, query: str, block_rows: int | None = None, **values: object) -> Iterator[pl.DataFrame]:
         """The same rows in blocks, of which there is at least one."""
 
     def once(self, function: Callable[["Step"], Result]) -> Result:

@@ -1,14 +1,13 @@
 """Step 6, on what the models found: cut each at its likely domain ends, and score the candidates with XGBoost."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 import numpy as np
 import polars as pl
 
 from everestdb.selector import boosters
 from everestdb.stages.contract import Output, Step
-from everestdb.stages.judging import Evidence, cutting_tasks, folds_of, load, stored_or_shipped
+from everestdb.stages.judging import Evidence, cutting_tasks, folds_of, stored_or_shipped, task_reader
 from everestdb.stages.rescan import search_depth
 from everestdb.stages.working import stored
 
@@ -21,7 +20,7 @@ def cut(step: Step) -> Iterator[Output]:
     chosen = stored_or_shipped(step, "ends"), stored_or_shipped(step, "candidates")
     if len(chosen[0]) == 1:
         evidence = evidence._replace(reference=None)
-    for outputs in step.resumable_map(_scored, cutting_tasks(step), evidence, *chosen, load=partial(load, step)):
+    for outputs in step.resumable_map(_scored, cutting_tasks(step), evidence, *chosen, load=task_reader(step)):
         yield from outputs
 
 

@@ -1,8 +1,10 @@
-"""A HMMER3 model for each new family, with the score that gathers its members."""
+"""A HMMER3 model for each new family, with the scores that gather its members."""
 
 from collections.abc import Iterator
 
+import numpy as np
 import polars as pl
+from pyhmmer.plan7 import HMM
 
 from everestdb import hmmer
 from everestdb.alignment import aligned
@@ -11,27 +13,59 @@ from everestdb.stages.contract import Output, Step
 
 FAMILIES_PER_TASK = 20
 MAX_ROWS = 200
-MAX_SCORED = 9
-USUAL_GATHERING, LEAST_GATHERING = 22.0, 10.0
-FLANK_BITS = 10.0  # A short domain scores about this much less inside its protein than alone.
+LOST_SHARE = 0.06  # Of a family's members, that may fall below a threshold.
+WEAK_SHARE, MIN_SCORED, MAX_SCORED = 0.2, 3, 60  # The members that are scored to place it.
+CLEAR_BITS = 120  # A family whose weakest member has this many is placed by that one.
+# A threshold is this share of the weak members' score, which flatters them because the model has seen them. But it
+# is at least the score from which the vote finds what HMMER does, unless members lie below that.
+GATHERING_SHARE, USUAL_GATHERING, LEAST_GATHERING = 0.7, 32.0, 5.0
+FLANK_BITS = 5.0  # Inside its protein, a domain scores this much less, and a bit for each doubling of the length.
 
 
 def hmms(step: Step) -> Iterator[Output]:
-    families = step.read("hmm_members").group_by("family", maintain_order=True).agg("residues", "cigar")
+    families = step.read("hmm_members").group_by("family", maintain_order=True).agg(pl.all())
     for rows in step.resumable_map(_hmms, list(families.iter_slices(FAMILIES_PER_TASK))):
         yield "family_hmms", rows
 
 
 def _hmms(families: pl.DataFrame) -> pl.DataFrame:
     rows = []
-    for family, residues, cigars in families.iter_rows():
+    for family, residues, cigars, *members in families.iter_rows():
         hmm = hmmer.build_hmm([aligned(residues[k], cigars[k]) for k in evenly(len(residues), MAX_ROWS)], quick=True)
-        weakest = [residues[k] for k in evenly(len(residues) // 12 + 1, MAX_SCORED)]
-        rows.append((family, _gathering(hmmer.bit_scores(hmm, weakest)), hmmer.to_bytes(hmm)))
+        hmm.cutoffs.gathering = _, for_domain = _gathering(hmm, residues, *map(np.array, members))
+        rows.append((family, for_domain, hmmer.to_bytes(hmm)))
     return pl.DataFrame(rows, ["family", "gathering", "hmm"], orient="row")
 
 
-def _gathering(weakest_scores: list[float]) -> float:
-    """Well below the members, which the model has seen, but above chance unless members lie there too."""
-    weakest = min(weakest_scores, default=USUAL_GATHERING + FLANK_BITS)
-    return max(0.6 * weakest, min(USUAL_GATHERING, weakest - FLANK_BITS), LEAST_GATHERING)
+def _gathering(
+    hmm: HMM, residues: list[str], bits: np.ndarray, sequence_ids: np.ndarray, sequence_lengths: np.ndarray
+) -> tuple[float, float]:
+    """For a whole sequence and for a domain: a worn unit of a repeat counts only among others."""
+
+    def in_place(members: np.ndarray) -> np.ndarray:
+        stretches = [residues[k] for k in members]
+        flanks = FLANK_BITS + np.log2(sequence_lengths[members] / [len(stretch) for stretch in stretches])
+        return np.maximum(0, hmmer.bit_scores(hmm, stretches) - flanks)
+
+    weak = _weakest(bits)
+    for_domain = _threshold(in_place(weak), len(bits))
+    _, sequence = np.unique(sequence_ids, return_inverse=True)
+    if sequence.max() + 1 == len(bits):
+        return for_domain, for_domain
+    weak = sequence[_weakest(np.bincount(sequence, bits)[sequence])]
+    on_weak = np.flatnonzero(np.isin(sequence, weak))
+    return max(for_domain, _threshold(np.bincount(sequence[on_weak], in_place(on_weak))[weak], len(bits))), for_domain
+
+
+def _weakest(bits: np.ndarray) -> np.ndarray:
+    n_weak = 1 if bits.min() >= CLEAR_BITS else _n_weak(len(bits))
+    return np.argsort(bits, kind="stable")[evenly(n_weak, MAX_SCORED)]
+
+
+def _n_weak(n_members: int) -> int:
+    return min(n_members, max(MIN_SCORED, int(WEAK_SHARE * n_members)))
+
+
+def _threshold(weak_scores: np.ndarray, n_members: int) -> float:
+    score = np.sort(weak_scores)[int(LOST_SHARE * n_members) * len(weak_scores) // _n_weak(n_members)]
+    return round(float(max(GATHERING_SHARE * score, min(USUAL_GATHERING, score), LEAST_GATHERING)), 1)

@@ -1,6 +1,6 @@
 """What the stages that train and apply the selector share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,9 +14,10 @@ from everestdb.selector.evidence import build_tracks
 from everestdb.selector.labels import Reference, Verdicts, place_folds
 from everestdb.selector.searched import Searched, with_hits
 from everestdb.stages.contract import Step
-from everestdb.stages.working import model_ranges, working
+from everestdb.stages.working import model_ranges, model_reader, working
 
 TASK_COLUMNS = 40_000  # The features of their ends take 50 MB.
+COLUMNS_PER_HIT = 3  # A hit, as a member of each range, takes as much as these.
 
 
 class Evidence(NamedTuple):
@@ -58,12 +59,15 @@ def folds_of(members: Members, reference: Reference | None) -> np.ndarray:
     return Verdicts.of(members, reference).folds if reference else np.zeros(len(members.sizes), int)
 
 
-def cutting_tasks(step: Step) -> list[dict[str, int]]:
-    return model_ranges(step, TASK_COLUMNS)
+def cutting_tasks(step: Step) -> list[range]:
+    ids, lengths, n_hits = step.read("model_sizes")
+    return model_ranges(ids, lengths + COLUMNS_PER_HIT * n_hits, TASK_COLUMNS)
 
 
-def load(step: Step, task: dict[str, int]) -> tuple[pl.DataFrame, pl.DataFrame]:
-    return step.read("models", **task), step.read("hits", **task)
+def task_reader(step: Step) -> Callable[[range], tuple[pl.DataFrame, pl.DataFrame]]:
+    """The models and the hits of each task in turn."""
+    models = model_reader(step)
+    return lambda ids: (models(ids), step.read("hits", first_id=ids[0], last_id=ids[-1]))
 
 
 def stored_or_shipped(step: Step, name: str) -> list[bytes]:

@@ -11,9 +11,9 @@ from everestdb.selector.boosters import Examples
 from everestdb.selector.candidates import MIN_DOMAINS
 from everestdb.selector.labels import Verdicts, candidate_examples, end_examples
 from everestdb.stages.contract import Output, Step
-from everestdb.stages.judging import Evidence, cutting_tasks, load, train_folds
+from everestdb.stages.judging import Evidence, cutting_tasks, task_reader, train_folds
 
-MAX_TASKS = 150  # More models than these hold teach nothing new, and would all be in memory at once.
+MAX_TASKS = 200  # More models than these hold teach nothing new, and would all be in memory at once.
 MIN_FAMILIES = 30
 
 
@@ -24,7 +24,7 @@ def is_enough_to_learn(known: KnownDomains) -> bool:
 
 def learn(step: Step) -> Iterator[Output]:
     evidence, tasks = Evidence.read(step), cutting_tasks(step)
-    loaded = [load(step, task) for task in tasks[:: 1 + len(tasks) // MAX_TASKS]]
+    loaded = list(map(task_reader(step), tasks[:: 1 + len(tasks) // MAX_TASKS]))
     parts = [part for part in step.map(_end_examples, loaded, evidence) if part]
     if not parts or not evidence.reference:
         return

@@ -2,13 +2,14 @@
 leads those that agreed with it."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import polars as pl
 
 from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.profiles import from_bytes
 from everestdb.search import voting
-from everestdb.search.confirming import Test
+from everestdb.search.confirming import confirmed_model
 from everestdb.search.models import build_models
 from everestdb.stages.contract import Output, Step
 from everestdb.stages.model import model_tasks
@@ -26,8 +27,8 @@ def model_sets(step: Step) -> Iterator[Output]:
 
 def _sets(task: tuple[pl.DataFrame, pl.DataFrame], sequences: Sequences, space: int) -> pl.DataFrame:
     seeds, others = task
-    leaders = build_models(seeds, sequences, Test(space, voting.MAX_EVALUE)).rename({"model_id": "pick_id"})
-    voters = pl.concat([leaders.with_columns(voter=0), others], how="diagonal_relaxed")
+    leaders = build_models(seeds, sequences, partial(confirmed_model, space=space)).rename({"model_id": "pick_id"})
+    voters = pl.concat([leaders.with_columns(voter=0), others.join(leaders, "pick_id", "semi")], how="diagonal_relaxed")
     return voters.with_columns(
         threshold=pl.Series([voting.threshold(from_bytes(stored), space) for stored in voters["profile"]])
     )

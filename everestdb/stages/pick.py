@@ -16,7 +16,8 @@ from everestdb.stages.pool import Pool
 from everestdb.stages.working import stored, working
 
 DEPTH = 40  # About this many candidates over any stretch are heard.
-MIN_MERIT = 0.012
+MIN_MERIT = 0.009
+LENGTH_POWER = 0.25
 LARGE_FAMILY = 50
 LEFTOVER_FACTOR = 6
 MAX_OTHER_VOTERS = 2
@@ -37,12 +38,16 @@ def pick(step: Step, trains: bool) -> Iterator[Output]:
     batches = np.split(np.arange(len(heard)), range(consensus.AT_A_TIME, len(heard), consensus.AT_A_TIME))
     filed = file_stretches(members, step.spill.zeros)
     agreeing, voting = np.concatenate(list(step.map(consensus.agreement, batches, members, filed, scores))).T
-    merits = scores * size_bonus[heard] * agreeing / voting
-    order = np.argsort(-merits, kind="stable")
-    order = order[merits[order] >= MIN_MERIT]
+    agreement, lengths = (
+        agreeing / voting,
+        (pool.candidates["last_column"] - pool.candidates["first_column"]).to_numpy(),
+    )
+    # A long candidate takes the room of several short ones, so it must be likelier.
+    order = np.argsort(-scores * agreement**2 / lengths[heard] ** LENGTH_POWER, kind="stable")
+    order = order[(scores * size_bonus[heard] * agreement)[order] >= MIN_MERIT]
     picked = order[choose(members, order, True, 0.5, 0.5)[order]]
 
-    features = np.column_stack([scores, agreeing / voting, agreeing, members.sizes]).astype(np.float32)
+    features = np.column_stack([scores, agreement, agreeing, members.sizes]).astype(np.float32)
     if trains and (reference := read_reference(step, sequences)):
         verdicts = Verdicts.of(members.only(picked), reference)
         examples = boosters.Examples(features[picked], verdicts.strict >= GOOD, np.ones(len(picked)), verdicts.folds)

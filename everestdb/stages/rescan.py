@@ -9,14 +9,14 @@ from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.profiles import Profiles, from_bytes
 from everestdb.search import engine
 from everestdb.stages.contract import Output, Step
-from everestdb.stages.working import model_ranges, stored, working
+from everestdb.stages.working import model_ranges, model_reader, stored, working
 
 EFFORT = engine.Effort(max_evalue=1.0)
 
 
 def rescan(step: Step) -> Iterator[Output]:
-    sequences = working(step).sequences
-    for hits in step.resumable_map(_hits, model_ranges(step), sequences, load=lambda ids: step.read("models", **ids)):
+    ids, lengths, _ = step.read("model_sizes")
+    for hits in step.resumable_map(_hits, model_ranges(ids, lengths), working(step).sequences, load=model_reader(step)):
         yield "hits", stored(hits.with_columns(pl.col("first_column") + 1))
 
 

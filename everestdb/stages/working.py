@@ -1,6 +1,6 @@
 """What the stages of the method share: the sequences they work on, and the tables' coordinates."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,8 @@ from everestdb.kernels.alphabet import UNKNOWN, Sequences
 from everestdb.kernels.complexity import masked
 from everestdb.search import engine
 from everestdb.stages.contract import Step
+
+MODELS_AT_A_TIME = 1024
 
 
 class Working(NamedTuple):
@@ -53,11 +55,23 @@ def in_whole_runs(blocks: Iterable[pl.DataFrame], column: str) -> Iterator[pl.Da
     yield rest
 
 
-def model_ranges(step: Step, columns: int = engine.TASK_COLUMNS) -> list[dict[str, int]]:
-    """This round's models in tasks, each as the values that select it in a query."""
-    ids, lengths = step.read("model_lengths")
-    tasks = engine.tasks(lengths.to_numpy(), columns)
-    return [{"first_id": ids[task[0]], "last_id": ids[task[-1]]} for task in tasks]
+def model_ranges(ids: pl.Series, loads: pl.Series, per_task: int = engine.TASK_COLUMNS) -> list[range]:
+    """Models in tasks of about equal load, each as a range of ids."""
+    return [range(ids[task[0]], ids[task[-1]] + 1) for task in engine.tasks(loads.to_numpy(), per_task)]
+
+
+def model_reader(step: Step) -> Callable[[range], pl.DataFrame]:
+    """This round's models for rising ranges of ids. A query for each would unpack the same stored block many times."""
+    blocks = step.stream("models", MODELS_AT_A_TIME)
+    held = next(blocks)
+
+    def read(ids: range) -> pl.DataFrame:
+        nonlocal held
+        while held["model_id"][-1] < ids[-1]:
+            held = pl.concat([held.filter(pl.col("model_id") >= ids[0]), next(blocks)])
+        return held.filter(pl.col("model_id").is_between(ids[0], ids[-1]))
+
+    return read
 
 
 def search_space(step: Step) -> int:

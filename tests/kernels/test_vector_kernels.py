@@ -77,7 +77,7 @@ def test_twin_diagonals_are_those_with_a_word_and_a_good_window(real, seed):
     words = seeds.profile_words(*seeds.likely_classes(rows), query.offsets, shape, 2.0)
     positions = seeds.target_words(targets.residues, shape, words[0])
     limits = np.array([bar]), np.array([0]), np.full(20, 2**62)
-    found = seeds.diagonals(*query, words, targets.residues, targets.starts, positions, *limits)
+    found = seeds.diagonals(*query, words, targets.residues, targets.starts, positions, *limits, 2**62)
 
     classes = {letter: k for k, letters in enumerate(seeds.CLASSES) for letter in letters}
     expected = set()

@@ -1,11 +1,18 @@
 import io
+import random
+import re
 import shutil
 
 import polars as pl
 import pytest
 
 import everestdb
+from everestdb import store
+from everestdb.database import Database
 from everestdb.formats.proteins import read_proteins
+from everestdb.kernels.alphabet import LETTERS
+from everestdb.kernels.complexity import masked
+from everestdb.search import voting
 from everestdb.stages.history import history
 
 SPAN = ["protein", "seq_start", "seq_end", "family"]
@@ -29,6 +36,33 @@ def test_a_protein_alone_gets_the_domains_it_gets_in_company(demo_db, everestdb_
     assert (
         scanned[SPAN].rows() == database.sql("FROM domains WHERE protein = ? ORDER BY seq_start", [name])[SPAN].rows()
     )
+
+
+def test_a_worn_unit_counts_only_beside_a_sure_one(demo_db, write_fasta, tmp_path):
+    database, rng = everestdb.open(demo_db), random.Random(0)
+    family = database.sql("FROM families WHERE len(flags) = 0 AND len(consensus) < 120 ORDER BY n_domains DESC, family")
+    unit, proteins = family["consensus"][0], {}
+    for k in range(60):
+        worn = "".join(letter if rng.random() < 0.15 + k / 200 else rng.choice(LETTERS) for letter in unit)
+        proteins |= {f"alone_{k}": worn, f"beside_{k}": f"{unit}GSEKDPG{worn}"}
+    found = database.scan(write_fasta(tmp_path / "worn.fasta", proteins)).filter(family=family["family"][0])
+    alone = found.filter(pl.col("protein").str.starts_with("alone"))
+    beside = found.filter(pl.col("protein").str.starts_with("beside"), pl.col("seq_start") > len(unit) - 5)
+    assert len(beside) >= len(alone) + 5
+    assert alone["evalue"].max() < 0.002 < beside["evalue"].max()
+
+
+def test_a_long_array_of_repeats_gets_whole_alignments(demo_db):
+    with Database(demo_db).connection() as connection:
+        voters = connection.sql(store.sql_text("stages/family_models")).pl()
+        [(unit,)] = connection.sql("SELECT arg_min(consensus, len(consensus)) FROM families").fetchall()
+    rng = random.Random(0)
+    worn = "".join(letter if rng.random() < 0.45 else rng.choice(LETTERS) for letter in unit * (20_000 // len(unit)))
+    domains = voting.accepted(voters, masked(pl.Series([unit + worn])), 10**9)
+    assert len(domains) > 50
+    for start, stop, cigar in domains["start", "stop", "cigar"].rows():
+        assert re.fullmatch(r"(\d+[MID])+", cigar)
+        assert sum(map(int, re.findall(r"(\d+)[MI]", cigar))) == stop - start
 
 
 def test_scan_writes_by_the_files_ending_and_spares_its_input(demo_db, small_fasta, everestdb_cli, tmp_path):

@@ -10,6 +10,7 @@ import polars as pl
 import pytest
 from Bio import AlignIO, SeqIO
 
+import everestdb
 from everestdb.colours import family_colour
 from everestdb.exports import FORMATS
 from everestdb.exports.bed import write_bed
@@ -62,6 +63,24 @@ def test_hmmsearch_finds_the_members_again(program, exported, demo, demo_fasta, 
         members = demo.members(family).select("protein", "seq_start", "seq_end").rows()
         again = [any((protein, family, at) in found for at in range(start, end + 1)) for protein, start, end in members]
         assert sum(again) >= 0.9 * len(again), family
+
+
+def test_scan_finds_what_hmmsearch_gathers_on_other_proteins(program, exported, small_db, demo_fasta, tmp_path):
+    database, proteins, table = everestdb.open(small_db), tmp_path / "demo.fasta", tmp_path / "hits.txt"
+    proteins.write_bytes(gzip.decompress(demo_fasta.read_bytes()))
+    program("hmmsearch", "--cut_ga", "--cpu", 1, "--noali", "--domtblout", table, exported(database, "hmm"), proteins)
+    hits = [line.split() for line in table.read_text().splitlines() if not line.startswith("#")]
+    offered = database.scan(proteins, compete=False)["protein", "family", "seq_start", "seq_end"].rows()
+    found = {(protein, family, at) for protein, family, start, end in offered for at in range(start, end + 1)}
+    again = [any((hit[0], hit[3], at) in found for at in range(int(hit[17]), int(hit[18]) + 1)) for hit in hits]
+    assert sum(again) >= 0.98 * len(again) > database.info()["n_domains"]
+
+
+def test_a_repeat_asks_more_of_a_sequence_than_of_a_unit(exported, demo):
+    family = demo.sql("SELECT arg_max(family, n_domains / n_proteins) FROM families WHERE n_proteins > 5").item()
+    text = exported(demo, "hmm", families=[family]).read_text()
+    for_sequence, for_domain = map(float, re.search(r"^GA +([\d.]+) +([\d.]+)", text, re.M).groups())
+    assert for_sequence > for_domain
 
 
 def test_hmmbuild_takes_the_alignments(program, exported, database, tmp_path):

@@ -1,0 +1,56 @@
+"""What bounds memory must not change a result."""
+
+import numpy as np
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import everestdb
+from everestdb.kernels import alphabet, profiles
+from everestdb.kernels.complexity import masked
+from everestdb.pipeline import runner
+from everestdb.search import engine
+from everestdb.spill import Spill
+from everestdb.stages import group, working
+
+
+def test_a_build_in_tiny_blocks_gives_the_same_rows(small_fasta, small_db, all_rows, monkeypatch, tmp_path):
+    for module, name, value in (
+        (runner, "BLOCK_ROWS", 37),
+        (runner, "CHECKPOINT_SECONDS", 0),
+        (group, "SEGMENTS_AT_A_TIME", 50),
+        (group, "LINKS_AT_A_TIME", 100),
+        (working, "MODELS_AT_A_TIME", 2),
+        (alphabet, "ENCODED_AT_A_TIME", 7),
+    ):
+        monkeypatch.setattr(module, name, value)
+    assert all_rows(everestdb.build(small_fasta, tmp_path / "blocks.duckdb").path) == all_rows(small_db)
+
+
+def test_profiles_with_too_many_diagonals_are_searched_apart(small_proteins, monkeypatch):
+    targets = masked(small_proteins["residues"])
+    queries = profiles.Profiles.of([profiles.from_sequence(targets.codes(k)) for k in range(len(targets.starts))])
+    arguments = queries, targets, 10**6, engine.Effort(), np.arange(len(targets.starts)) + 1
+    together = engine.find(*arguments)
+    monkeypatch.setattr(engine, "MAX_DIAGONALS", 0)
+    monkeypatch.setattr(engine, "RESIDUES_PER_FURTHER_DIAGONAL", 10**9)
+    assert len(together) > 100
+    assert engine.find(*arguments).equals(together)
+
+
+@given(st.lists(st.integers(0, 9), min_size=1), st.integers(1, 5))
+def test_blocks_are_cut_between_values(values, size):
+    blocks = list(working.in_whole_runs(pl.DataFrame({"n": sorted(values)}).iter_slices(size), "n"))
+    assert pl.concat(blocks)["n"].to_list() == sorted(values)
+    assert sum(block["n"].n_unique() for block in blocks) == len(set(values))
+
+
+@pytest.mark.parametrize("length", [0, 5, 2**20, 2**20 + 1])
+def test_spilled_arrays_are_whole_and_leave_no_file(tmp_path, length):
+    spill, rows = Spill(tmp_path), pl.DataFrame({"n": np.arange(length), "half": np.arange(length, dtype="f4") / 2})
+    assert pl.DataFrame(spill.columns([rows[:3], rows[3:]])).equals(rows)
+    zeros = spill.zeros(length, np.int32)
+    zeros += 1
+    assert (zeros.dtype, zeros.sum()) == (np.int32, length)
+    assert not list(tmp_path.iterdir())
