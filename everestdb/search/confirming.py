@@ -16,12 +16,14 @@ MAX_BEST_EVALUE = 1e-5  # Among thousands of sequences, a few pairs confirm each
 MAX_FOLDS = 5  # More doubtful seeds than this are left out several at a time.
 
 
-def confirmed_model(residues: np.ndarray, starts: np.ndarray, stops: np.ndarray, space: int) -> np.ndarray | None:
+def confirmed_model(
+    residues: np.ndarray, starts: np.ndarray, stops: np.ndarray, is_vouched: np.ndarray, space: int
+) -> np.ndarray | None:
     """The model of those seeds that the rest would find, or None. Even the rest's alignment must not see the seed."""
     rows = model_of(residues, starts, stops)
     hits, paths = align_within(rows, residues, starts, stops, MIN_SCORE)
     cells, _, _ = lay_out(paths, np.arange(len(hits)), residues, len(rows))
-    is_residue, evalues = cells < UNKNOWN, np.ones(len(starts))
+    is_residue, evalues = cells < UNKNOWN, np.where(is_vouched, 0.0, 1.0)
     identities = ((cells[:, None] == cells) & is_residue).sum(axis=2) * ~np.eye(len(cells), dtype=bool)
     is_close = identities.max(axis=1, initial=0) >= CLOSE_SHARE * is_residue.sum(axis=1) + CLOSE_EXTRA
     evalues[hits[is_close, align.BOX]] = 0

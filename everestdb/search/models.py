@@ -36,16 +36,21 @@ def model_of(residues: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.
 
 
 def build_models(
-    seeds: pl.DataFrame, sequences: Sequences, make: Callable[..., np.ndarray | None] = model_of
+    seeds: pl.DataFrame, sequences: Sequences, make: Callable[..., np.ndarray | None] = model_of, *more: np.ndarray
 ) -> pl.DataFrame:
-    """model_id, n_seeds, length and profile, from seeds (model_id, sequence_id, start, stop) in order of model."""
+    """model_id, n_seeds, length and profile, from seeds (model_id, sequence_id, start, stop) in order of model.
+
+    `make` also gets its seeds' share of each of `more`.
+    """
     starts, stops = sequences.spans(seeds)
     built = []
     for model_id, first, count in zip(
         *np.unique(seeds["model_id"].to_numpy(), return_index=True, return_counts=True), strict=True
     ):
         sample = first + evenly(count, MAX_SEEDS)
-        if (rows := make(sequences.residues, starts[sample], stops[sample])) is not None:
+        if (
+            rows := make(sequences.residues, starts[sample], stops[sample], *(values[sample] for values in more))
+        ) is not None:
             built.append((model_id, count, len(rows), rows.tobytes()))
     schema = {"model_id": pl.Int32, "n_seeds": pl.Int32, "length": pl.Int32, "profile": pl.Binary}
     return pl.DataFrame(built, schema, orient="row")

@@ -18,7 +18,7 @@ STRETCHES_PER_TASK = 5000
 
 
 def link(step: Step) -> Iterator[Output]:
-    members = step.read("pick_members", is_alternative=True).rename({"model_id": "pick_id"})
+    members = step.read("alternative_members")
     copies = step.read("near_copies").group_by("sequence_id", maintain_order=True).agg("copy_id")
     tasks = list(members.join(copies, "sequence_id", maintain_order="left").iter_slices(STRETCHES_PER_TASK))
     on_copies = step.map(_on_copies, tasks, masked(step.read("all_sequences")["residues"]))

@@ -13,6 +13,7 @@ from everestdb.search.confirming import confirmed_model
 from everestdb.search.models import build_models
 from everestdb.stages.contract import Output, Step
 from everestdb.stages.model import model_tasks
+from everestdb.stages.pairs import beyond_chance
 from everestdb.stages.working import search_space, working
 
 
@@ -20,14 +21,17 @@ def model_sets(step: Step) -> Iterator[Output]:
     def with_other_voters(seeds: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
         return seeds, others.filter(pl.col("pick_id").is_between(seeds["model_id"][0], seeds["model_id"][-1]))
 
-    others, tasks = step.read("pick_voters"), model_tasks(step.read("pick_members", is_alternative=False))
-    for voters in step.resumable_map(_sets, tasks, working(step).sequences, search_space(step), load=with_other_voters):
+    sequences, others = working(step).sequences, step.read("pick_voters")
+    tasks = model_tasks(step.read("pick_seeds", beyond_chance=beyond_chance(sequences)))
+    for voters in step.resumable_map(_sets, tasks, sequences, search_space(step), load=with_other_voters):
         yield "model_sets", voters
 
 
 def _sets(task: tuple[pl.DataFrame, pl.DataFrame], sequences: Sequences, space: int) -> pl.DataFrame:
     seeds, others = task
-    leaders = build_models(seeds, sequences, partial(confirmed_model, space=space)).rename({"model_id": "pick_id"})
+    leaders = build_models(
+        seeds, sequences, partial(confirmed_model, space=space), seeds["is_vouched"].to_numpy()
+    ).rename({"model_id": "pick_id"})
     voters = pl.concat([leaders.with_columns(voter=0), others.join(leaders, "pick_id", "semi")], how="diagonal_relaxed")
     return voters.with_columns(
         threshold=pl.Series([voting.threshold(from_bytes(stored), space) for stored in voters["profile"]])

@@ -62,3 +62,8 @@ def _units(repeats: pl.DataFrame) -> pl.DataFrame:
         .explode("start")
         .select("origin_id", "sequence_id", "start", stop=pl.col("start") + unit, strength=UNIT_STRENGTH)
     )
+
+
+def beyond_chance(sequences: Sequences) -> float:
+    """The strength of an alignment that the whole comparison would give by chance once in a hundred times."""
+    return float(np.log2(100 * len(sequences.starts)))

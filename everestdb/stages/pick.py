@@ -12,12 +12,12 @@ from everestdb.selector.labels import GOOD, Verdicts
 from everestdb.stages.contract import Output, Step
 from everestdb.stages.cut import MIN_SCORE
 from everestdb.stages.judging import read_reference, stored_or_shipped, train_folds
+from everestdb.stages.pairs import beyond_chance
 from everestdb.stages.pool import Pool
 from everestdb.stages.working import stored, working
 
 DEPTH = 40  # About this many candidates over any stretch are heard.
 MIN_MERIT = 0.009
-LENGTH_POWER = 0.25
 LARGE_FAMILY = 50
 LEFTOVER_FACTOR = 6
 MAX_OTHER_VOTERS = 2
@@ -38,12 +38,8 @@ def pick(step: Step, trains: bool) -> Iterator[Output]:
     batches = np.split(np.arange(len(heard)), range(consensus.AT_A_TIME, len(heard), consensus.AT_A_TIME))
     filed = file_stretches(members, step.spill.zeros)
     agreeing, voting = np.concatenate(list(step.map(consensus.agreement, batches, members, filed, scores))).T
-    agreement, lengths = (
-        agreeing / voting,
-        (pool.candidates["last_column"] - pool.candidates["first_column"]).to_numpy(),
-    )
-    # A long candidate takes the room of several short ones, so it must be likelier.
-    order = np.argsort(-scores * agreement**2 / lengths[heard] ** LENGTH_POWER, kind="stable")
+    agreement = agreeing / voting
+    order = np.argsort(-scores * agreement**2, kind="stable")
     order = order[(scores * size_bonus[heard] * agreement)[order] >= MIN_MERIT]
     picked = order[choose(members, order, True, 0.5, 0.5)[order]]
 
@@ -62,7 +58,10 @@ def pick(step: Step, trains: bool) -> Iterator[Output]:
     bar = step.parameters.min_confidence * (1 if step.release == 1 else LEFTOVER_FACTOR)
     picked = picked[worth(confidence, members.sizes)[picked] >= bar]
     # A model scores its own seeds well even if chance brought them together, so a family needs other evidence too.
-    picked = picked[step.read("anchored", members=pool.members_of(heard[picked], "candidate"))["candidate"].to_numpy()]
+    stretches = pool.members_of(heard[picked], "candidate")
+    picked = picked[
+        step.read("anchored", members=stretches, beyond_chance=beyond_chance(sequences))["candidate"].to_numpy()
+    ]
     others = np.concatenate([picked, order[(scores[order] >= MIN_ALTERNATIVE_SCORE) & ~np.isin(order, picked)]])
     chosen = np.concatenate(
         [picked, others[choose(members, others, False, 0.5, 0.6)[others] & ~np.isin(others, picked)]]
