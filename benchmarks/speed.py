@@ -202,9 +202,8 @@ def scan(data: Path, scorers: Path, work: Path) -> None:
         )
         members = _is_met(database.sql("FROM domains"), _gathered(database, fasta, work)[0])
         enough = members.group_by("family").agg(pl.col("met").mean() >= 0.9)["met"]
-        print(
-            f"hmmsearch finds {members['met'].mean():.1%} of {name}'s domains, and 90% or more of {enough.sum():,} of its {len(enough):,} families."
-        )
+        print(f"hmmsearch finds {members['met'].mean():.1%} of the domains of {name} again,", end=" ")
+        print(f"and 90% or more in {enough.sum():,} of its {len(enough):,} families.")
 
 
 def commands(data: Path, scorers: Path, work: Path) -> None:

@@ -26,6 +26,8 @@ from everestdb.stages.judging import train_folds
 
 TRAINING_SET = "pfam31_proteomes"
 PARTITIONS = (1, 2, 4)
+# Hits that pay in full for their bias teach better ends. The offset keeps their E-values true.
+WITHOUT_SLACK = {"BIAS_SLACK": 0, "TAIL_OFFSET": -15.45}
 
 
 def read_domains(data: Path, name: str) -> pl.DataFrame:
@@ -62,8 +64,7 @@ def gather_examples(data: Path, work: Path) -> dict[tuple, list[boosters.Example
             with (
                 patch.object(learn, "train_folds", recording),
                 patch.object(pick, "train_folds", recording),
-                # Hits that pay in full for their bias teach cleaner ends, as judged on held-out clans.
-                patch.object(statistics, "BIAS_SLACK", 0),
+                patch.multiple(statistics, **WITHOUT_SLACK),
             ):
                 everestdb.build(fasta, work / "training.duckdb", reference=table, force=True)
     return gathered

@@ -56,7 +56,7 @@ def run(job: Callable[[Listener], "Summary"], threads: int | None) -> None:
                 pass
             summary = future.result()
     except KeyboardInterrupt:
-        click.echo("\nInterrupted. Run the same command again to resume from the last finished stage.", err=True)
+        click.echo("\nInterrupted. Run the same command again to resume.", err=True)
         # The work on disk is safe at any instant, so there is no need to wait for the threads.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         signal.raise_signal(signal.SIGINT)

@@ -8,6 +8,7 @@ from everestdb.kernels.paths import Paths, lay_out
 
 MIN_SCORE = 12 * profiles.UNITS_PER_BIT
 MIN_OCCUPANCY = 0.35
+N_CENTRES, N_COMPARED = 3, 12
 
 
 @kernel
@@ -26,10 +27,37 @@ def align_within(
     return hits, Paths(hits[:, align.START].copy(), hits[:, align.FIRST_COLUMN].copy(), offsets, runs)
 
 
+@kernel
+def evenly(count: int, most: int) -> np.ndarray:
+    """Up to `most` indices below `count`, evenly spread."""
+    return np.arange(min(count, most)) * count // min(count, most)
+
+
+@kernel
+def model_of(residues: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
+    """Columns come from the stretch, of a few of about the usual length, that is most like the others."""
+    count, lengths = len(starts), stops - starts
+    usual = lengths[np.argsort(lengths, kind="mergesort")[count * 3 // 5]]
+    centres = np.argsort(np.abs(lengths - usual), kind="mergesort")[: N_CENTRES if count > 3 else 1]
+    sample = evenly(count, np.int64(N_COMPARED))
+    best, most = np.empty((0, profiles.ROW), np.int8), -1.0
+    for centre in centres:
+        rows = profiles.from_sequence(residues[starts[centre] : stops[centre]][: profiles.MAX_COLUMNS])
+        likeness = 0.0
+        if len(centres) > 1:
+            for hit in align_within(rows, residues, starts[sample], stops[sample], np.int64(1))[0]:
+                likeness += np.sqrt(hit[align.SCORE])
+        if likeness > most:
+            best, most = rows, likeness
+    # More members can improve on the alignment for longer.
+    return fit(best, residues, starts, stops, 1 + (count > 2) + (count > 8))
+
+
+@kernel
 def fit(rows: np.ndarray, residues: np.ndarray, starts: np.ndarray, stops: np.ndarray, passes: int) -> np.ndarray:
     """The profile that these stretches make of a first one. Columns that most of them skip are dropped."""
     for _ in range(passes):
-        hits, paths = align_within(rows, residues, starts, stops, MIN_SCORE)
+        hits, paths = align_within(rows, residues, starts, stops, np.int64(MIN_SCORE))
         if not len(hits):
             break
         cells, inserted, _ = lay_out(paths, np.arange(len(hits)), residues, len(rows))

@@ -4,15 +4,14 @@ import numpy as np
 
 from everestdb.kernels import align
 from everestdb.kernels.alphabet import UNKNOWN
-from everestdb.kernels.fitting import MIN_SCORE, align_within
+from everestdb.kernels.fitting import MIN_SCORE, align_within, model_of
 from everestdb.kernels.paths import lay_out
-from everestdb.search.models import model_of
 from everestdb.search.statistics import Scale, unbiased
 
 # A seed with a partner that matches this share of its residues, and this many more, needs no test.
 CLOSE_SHARE, CLOSE_EXTRA = 0.35, 12
-MAX_EVALUE = 0.0003  # Stricter than the vote: a seed that stays gives itself a score that no vote would refuse.
-MAX_BEST_EVALUE = 1e-5  # Among thousands of sequences, a few pairs confirm each other by chance.
+MAX_EVALUE = 0.001
+MAX_BEST_EVALUE = 2e-5  # Among thousands of sequences, a few pairs confirm each other by chance.
 MAX_FOLDS = 5  # More doubtful seeds than this are left out several at a time.
 
 

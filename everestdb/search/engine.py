@@ -42,6 +42,12 @@ def tasks(lengths: np.ndarray, columns: int = TASK_COLUMNS) -> list[range]:
     return [range(first, last) for first, last in itertools.pairwise(edges)]
 
 
+def runs(ids: pl.Series) -> list[tuple[int, slice]]:
+    """Each id of a sorted column, with its rows."""
+    values, firsts = np.unique(ids.to_numpy(), return_index=True)
+    return list(zip(values.tolist(), map(slice, firsts.tolist(), [*firsts[1:].tolist(), len(ids)]), strict=True))
+
+
 def pieces(lengths: np.ndarray) -> pl.DataFrame:
     """Sequences as overlapping stretches that are short enough to be profiles: sequence_id, start, stop."""
     return (
@@ -89,8 +95,8 @@ def find(
         bar = scale.score_at(effort.max_evalue)
         own_keys = keys[edges[index] : edges[index + 1]]
         boxes = promising_boxes(rows, own_keys, *targets, min(255, bar - BAND_SLACK), depths[index])
-        hits, runs = align.align(rows, targets.residues, boxes, bar, True, True)
-        found.append((index, scale, hits, runs))
+        hits, paths = align.align(rows, targets.residues, boxes, bar, True, True)
+        found.append((index, scale, hits, paths))
     return _as_frame(found, targets, effort)
 
 
@@ -99,16 +105,11 @@ def find_within(
 ) -> pl.DataFrame:
     """As `find`, but with no filters, in rows of profile, sequence_id, start and stop that come in order of profile."""
     spans, found = np.column_stack(targets.spans(stretches)), []
-    for index, first, count in zip(
-        *np.unique(stretches["profile"].to_numpy(), return_index=True, return_counts=True), strict=True
-    ):
+    for index, own in runs(stretches["profile"]):
         rows = profiles.one(index)
-        scale, boxes = (
-            Scale.of(rows, space),
-            np.hstack([np.full((count, 2), (0, len(rows))), spans[first : first + count]]),
-        )
-        hits, runs = align.align(rows, targets.residues, boxes, scale.score_at(effort.max_evalue), True, True)
-        found.append((index, scale, hits, runs))
+        scale, boxes = Scale.of(rows, space), np.insert(spans[own], [0, 0], [0, len(rows)], axis=1)
+        hits, paths = align.align(rows, targets.residues, boxes, scale.score_at(effort.max_evalue), True, True)
+        found.append((index, scale, hits, paths))
     return _as_frame(found, targets, effort)
 
 
@@ -161,7 +162,7 @@ def _as_frame(
 ) -> pl.DataFrame:
     counts = [len(hits) for _, _, hits, _ in found]
     hits = np.concatenate([np.empty((0, 8), np.int64), *(hits for _, _, hits, _ in found)])
-    runs = np.concatenate([np.empty(0, np.int16), *(paths for *_, paths in found)])
+    steps = np.concatenate([np.empty(0, np.int16), *(paths for *_, paths in found)])
     scale = Scale(*np.repeat(np.array([scale for _, scale, _, _ in found]).reshape(-1, 1), counts, axis=0).T)
     sequence = targets.at(hits[:, align.START])
     score = unbiased(hits)
@@ -175,6 +176,6 @@ def _as_frame(
         "bit_score": scale.bits(score).astype(np.float32),
         "evalue": scale.evalue(score),
         "strength": (scale.bits(score) - np.log2(scale.chances)).astype(np.float32),
-        "path": pl.Series(pa.LargeListArray.from_arrays(np.append(0, np.cumsum(hits[:, align.N_RUNS])), runs)),
+        "path": pl.Series(pa.LargeListArray.from_arrays(np.append(0, np.cumsum(hits[:, align.N_RUNS])), steps)),
     }
     return pl.DataFrame(frame).filter(pl.col("evalue") <= effort.max_evalue).sort("profile", "sequence_id", "start")

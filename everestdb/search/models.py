@@ -5,34 +5,11 @@ from collections.abc import Callable
 import numpy as np
 import polars as pl
 
-from everestdb.kernels import profiles
-from everestdb.kernels.align import SCORE
 from everestdb.kernels.alphabet import Sequences
-from everestdb.kernels.fitting import align_within, fit
+from everestdb.kernels.fitting import evenly, model_of
+from everestdb.search.engine import runs
 
 MAX_SEEDS = 100
-N_CENTRES = 3
-
-
-def evenly(count: int, most: int) -> np.ndarray:
-    """Up to `most` indices below `count`, evenly spread."""
-    return np.arange(min(count, most)) * count // min(count, most)
-
-
-def model_of(residues: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
-    """Columns come from the seed, of a few of about the usual length, that is most like the others."""
-    lengths = stops - starts
-    usual = np.sort(lengths)[len(lengths) * 3 // 5]
-    centres = np.argsort(np.abs(lengths - usual), kind="stable")[: N_CENTRES if len(lengths) > 3 else 1]
-    firsts = [profiles.from_sequence(residues[starts[k] : stops[k]][: profiles.MAX_COLUMNS]) for k in centres]
-    sample = evenly(len(starts), 12)
-
-    def likeness(rows: np.ndarray) -> float:
-        return np.sqrt(align_within(rows, residues, starts[sample], stops[sample], 1)[0][:, SCORE]).sum()
-
-    # More members can improve on the alignment for longer.
-    passes = 1 + (len(starts) > 2) + (len(starts) > 8)
-    return fit(max(firsts, key=likeness) if len(firsts) > 1 else firsts[0], residues, starts, stops, passes)
 
 
 def build_models(
@@ -44,13 +21,10 @@ def build_models(
     """
     starts, stops = sequences.spans(seeds)
     built = []
-    for model_id, first, count in zip(
-        *np.unique(seeds["model_id"].to_numpy(), return_index=True, return_counts=True), strict=True
-    ):
-        sample = first + evenly(count, MAX_SEEDS)
-        if (
-            rows := make(sequences.residues, starts[sample], stops[sample], *(values[sample] for values in more))
-        ) is not None:
-            built.append((model_id, count, len(rows), rows.tobytes()))
+    for model_id, own in runs(seeds["model_id"]):
+        sample = own.start + evenly(own.stop - own.start, MAX_SEEDS)
+        rows = make(sequences.residues, *(values[sample] for values in (starts, stops, *more)))
+        if rows is not None:
+            built.append((model_id, own.stop - own.start, len(rows), rows.tobytes()))
     schema = {"model_id": pl.Int32, "n_seeds": pl.Int32, "length": pl.Int32, "profile": pl.Binary}
     return pl.DataFrame(built, schema, orient="row")

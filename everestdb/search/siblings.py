@@ -27,7 +27,7 @@ def with_siblings(
     `credit` is the bits that a sibling gains by being judged there. Its `strength` includes them; `evalue` does not.
     """
     strength = pl.col("strength")
-    together = hits.group_by(_PAIR).agg(strength.sum() + COMPANY_BITS * (pl.len() - 1))
+    together = hits.group_by(_PAIR).agg(strength.cast(pl.Float64).sum() + COMPANY_BITS * (pl.len() - 1))
     sure = together.filter(strength >= SURE_STRENGTH).select(_PAIR)
     kept = pl.concat(
         [hits.filter(strength >= SURE_STRENGTH), hits.join(sure, _PAIR, "anti").filter(strength < SURE_STRENGTH)]

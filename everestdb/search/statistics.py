@@ -16,7 +16,7 @@ _DECOY_STARTS = np.arange(N_DECOYS) * _DECOY_LENGTH
 
 # Fitted on shuffled proteins: the far tail's decay for each bit, and where it lies given the decoys' mean score.
 DECAY = 0.83
-TAIL_OFFSET, TAIL_SLOPE = -15.45, 1.3
+TAIL_OFFSET, TAIL_SLOPE = -13.86, 1.3
 BIAS_SLACK = 5.0  # Bits: the reverse of a true homologue often scores a little above chance too.
 
 

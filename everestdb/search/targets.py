@@ -13,8 +13,8 @@ from everestdb.search import engine
 
 # The engine's E-values suit its quickest filters. With THOROUGH ones, more chance alignments pass: on shuffled
 # proteins, CHANCE_FACTOR times as many. benchmarks/search.py checks the fit.
-CHANCE_FACTOR = 9.0
-FILTER_EVALUE = 0.05  # The filters lose most near their threshold, so theirs is never stricter than this.
+CHANCE_FACTOR = 3.6
+FILTER_EVALUE = 0.125  # The filters lose most near their threshold, so theirs is never stricter than this.
 # Composition is taken over a hit and this many residues on either side. Homology itself makes it alike, so a hit pays
 # only for what exceeds the slack, and then a share.
 COMPOSITION_REACH, COMPOSITION_SLACK, COMPOSITION_SHARE = 100, 16, 0.42

@@ -56,11 +56,9 @@ def accepted(voters: pl.DataFrame, sequences: Sequences, space: int) -> pl.DataF
     strengths, firsts = hits["strength"].to_numpy(writable=True), sequences.starts[hits["sequence_id"].to_numpy()]
     lasts = firsts + sequences.lengths[hits["sequence_id"].to_numpy()]
     parts, lines = [np.empty((0, 4))], []
-    for index, low, count in zip(
-        *np.unique(hits["profile"].to_numpy(), return_index=True, return_counts=True), strict=True
-    ):
-        rows, own, in_set = profiles.one(index), slice(low, low + count), range(leaders[index], leaders[index + 1])
-        whole, own_paths = np.array([[0, len(rows)]], np.float32), paths.between(low, low + count)
+    for index, own in engine.runs(hits["profile"]):
+        rows, in_set = profiles.one(index), range(leaders[index], leaders[index + 1])
+        whole, own_paths = np.array([[0, len(rows)]], np.float32), paths.between(own.start, own.stop)
         members = cuts.range_members(
             rows, whole, own_paths, bits[own], strengths[own], firsts[own], lasts[own], sequences.residues
         )
@@ -69,7 +67,7 @@ def accepted(voters: pl.DataFrame, sequences: Sequences, space: int) -> pl.DataF
         margins = np.array([bits[own][which], *others]) - thresholds[in_set, None] + credits[own][which]
         lent = np.minimum(margins[1:], MAX_LENT).sum(axis=0) / len(margins)
         kept = ((margins[0] >= SURE_MARGIN) | (margins[0] + lent >= 0)) & (stops - starts >= MIN_LENGTH)
-        parts.append(np.column_stack([low + which, starts, stops, (margins >= 0).mean(axis=0)])[kept])
+        parts.append(np.column_stack([own.start + which, starts, stops, (margins >= 0).mean(axis=0)])[kept])
         lines += cigars(own_paths, which[kept], starts[kept], stops[kept], len(rows))
     hit, starts, stops, support = np.concatenate(parts).T
     found, origins = hits[hit.astype(np.int64)], firsts[hit.astype(np.int64)]

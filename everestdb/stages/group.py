@@ -15,6 +15,7 @@ from everestdb.stages.working import in_whole_runs, stored
 LINK_STEPS = (1, 2, 3, 4, 5, 6, 7, 9, 13, 21, 47, 131, 523)
 GROUP_BITS, WEIGHT_BITS = 28, 7
 SEGMENTS_AT_A_TIME, LINKS_AT_A_TIME = 100_000, 1_000_000
+MAX_SHARES = 100  # Each takes a pass over the segments, and an open file.
 HALF_WEIGHT_STRENGTH = 30.0
 
 
@@ -31,8 +32,8 @@ def group(step: Step) -> Iterator[Output]:
     segments = step.spill.columns(numbered())
     yield "groups", stored(pl.concat(groups))
     # A merge sort on disk: each share of the origins gives a sorted run of links, and each range of groups a sum.
-    n_shares = 1 + len(segments["origin_id"]) // SEGMENTS_AT_A_TIME
-    shares = (segments["origin_id"] % n_shares).astype(np.uint16)
+    n_shares = min(MAX_SHARES, 1 + len(segments["origin_id"]) // SEGMENTS_AT_A_TIME)
+    shares = (segments["origin_id"] % n_shares).astype(np.uint8)
     tasks = (
         pl.DataFrame({name: values[shares == share] for name, values in segments.items()}) for share in range(n_shares)
     )

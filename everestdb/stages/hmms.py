@@ -8,7 +8,7 @@ from pyhmmer.plan7 import HMM
 
 from everestdb import hmmer
 from everestdb.alignment import aligned
-from everestdb.search.models import evenly
+from everestdb.kernels.fitting import evenly
 from everestdb.stages.contract import Output, Step
 
 FAMILIES_PER_TASK = 20

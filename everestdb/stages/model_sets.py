@@ -29,9 +29,8 @@ def model_sets(step: Step) -> Iterator[Output]:
 
 def _sets(task: tuple[pl.DataFrame, pl.DataFrame], sequences: Sequences, space: int) -> pl.DataFrame:
     seeds, others = task
-    leaders = build_models(
-        seeds, sequences, partial(confirmed_model, space=space), seeds["is_vouched"].to_numpy()
-    ).rename({"model_id": "pick_id"})
+    confirmed = partial(confirmed_model, space=space)
+    leaders = build_models(seeds, sequences, confirmed, seeds["is_vouched"].to_numpy()).rename({"model_id": "pick_id"})
     voters = pl.concat([leaders.with_columns(voter=0), others.join(leaders, "pick_id", "semi")], how="diagonal_relaxed")
     return voters.with_columns(
         threshold=pl.Series([voting.threshold(from_bytes(stored), space) for stored in voters["profile"]])

@@ -7,8 +7,8 @@ import polars as pl
 
 from everestdb.kernels import nature
 from everestdb.kernels.alphabet import Sequences, decode, encode
+from everestdb.kernels.fitting import evenly
 from everestdb.kernels.profiles import CONSENSUS, from_bytes
-from everestdb.search.models import evenly
 from everestdb.search.voting import winners
 from everestdb.selector.candidates import MIN_DOMAINS
 from everestdb.stages.contract import Output, Step

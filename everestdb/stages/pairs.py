@@ -12,7 +12,7 @@ from everestdb.stages.contract import Output, Step
 from everestdb.stages.working import stored, working
 
 # A family needs enough edges to hold together, not all of them: its models find the rest.
-EFFORT = engine.Effort(max_evalue=0.05, words_per_column=2.0, chance_windows=150.0, depth=12)
+EFFORT = engine.Effort(max_evalue=0.1, words_per_column=2.0, chance_windows=150.0, depth=12)
 MIN_SEGMENT = 18
 KEPT_OF_REPEAT = 30  # At either end, when the unit is shorter.
 UNIT_STRENGTH = 30.0

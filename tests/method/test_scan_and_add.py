@@ -45,7 +45,9 @@ def test_a_worn_unit_counts_only_beside_a_sure_one(demo_db, write_fasta, tmp_pat
     for k in range(60):
         worn = "".join(letter if rng.random() < 0.15 + k / 200 else rng.choice(LETTERS) for letter in unit)
         proteins |= {f"alone_{k}": worn, f"beside_{k}": f"{unit}GSEKDPG{worn}"}
-    found = database.scan(write_fasta(tmp_path / "worn.fasta", proteins)).filter(family=family["family"][0])
+    found = database.scan(write_fasta(tmp_path / "worn.fasta", proteins), compete=False).filter(
+        family=family["family"][0]
+    )
     alone = found.filter(pl.col("protein").str.starts_with("alone"))
     beside = found.filter(pl.col("protein").str.starts_with("beside"), pl.col("seq_start") > len(unit) - 5)
     assert len(beside) >= len(alone) + 5
