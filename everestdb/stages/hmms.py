@@ -19,6 +19,8 @@ CLEAR_BITS = 120  # A family whose weakest member has this many is placed by tha
 # A threshold is this share of the weak members' score, which flatters them because the model has seen them. But it
 # is at least the score from which the vote finds what HMMER does, unless members lie below that.
 GATHERING_SHARE, USUAL_GATHERING, LEAST_GATHERING = 0.7, 32.0, 5.0
+WORN_SHARE = 0.9  # For a sequence, when units are weak: HMMER adds up even those too weak to report.
+MOST_FOR_SEQUENCE = 64.0  # That is proof enough, and a sum over many biased units overstates HMMER's score.
 FLANK_BITS = 5.0  # Inside its protein, a domain scores this much less, and a bit for each doubling of the length.
 
 
@@ -48,13 +50,15 @@ def _gathering(
         return np.maximum(0, hmmer.bit_scores(hmm, stretches) - flanks)
 
     weak = _weakest(bits)
-    for_domain = _threshold(in_place(weak), len(bits))
+    for_domain = _threshold(in_place(weak), len(bits), GATHERING_SHARE)
     _, sequence = np.unique(sequence_ids, return_inverse=True)
     if sequence.max() + 1 == len(bits):
         return for_domain, for_domain
     weak = sequence[_weakest(np.bincount(sequence, bits)[sequence])]
     on_weak = np.flatnonzero(np.isin(sequence, weak))
-    return max(for_domain, _threshold(np.bincount(sequence[on_weak], in_place(on_weak))[weak], len(bits))), for_domain
+    totals = np.bincount(sequence[on_weak], in_place(on_weak))[weak]
+    for_sequence = _threshold(totals, len(bits), WORN_SHARE if for_domain < USUAL_GATHERING else GATHERING_SHARE)
+    return max(for_domain, min(for_sequence, MOST_FOR_SEQUENCE)), for_domain
 
 
 def _weakest(bits: np.ndarray) -> np.ndarray:
@@ -66,6 +70,6 @@ def _n_weak(n_members: int) -> int:
     return min(n_members, max(MIN_SCORED, int(WEAK_SHARE * n_members)))
 
 
-def _threshold(weak_scores: np.ndarray, n_members: int) -> float:
+def _threshold(weak_scores: np.ndarray, n_members: int, share: float) -> float:
     score = np.sort(weak_scores)[int(LOST_SHARE * n_members) * len(weak_scores) // _n_weak(n_members)]
-    return round(float(max(GATHERING_SHARE * score, min(USUAL_GATHERING, score), LEAST_GATHERING)), 1)
+    return round(float(max(share * score, min(USUAL_GATHERING, score), LEAST_GATHERING)), 1)

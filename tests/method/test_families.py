@@ -9,8 +9,10 @@ import pytest
 import everestdb
 from everestdb.formats.proteins import read_proteins
 from everestdb.kernels.complexity import masked
+from everestdb.kernels.members import Members
 from everestdb.kernels.profiles import Profiles, from_bytes
 from everestdb.search import engine
+from everestdb.selector.labels import GOOD, Reference, Verdicts
 
 
 @pytest.fixture(scope="module")
@@ -33,14 +35,29 @@ def test_the_demos_quality(demo, demo_reference):
     assert figures["redundant"] == 0
 
 
-def test_confident_families_are_more_often_right(demo, demo_reference):
-    judged = demo.evaluate(demo_reference).families.join(demo.families(), "family").drop_nulls("strict_good")
-    low, high = (
-        judged.group_by(pl.col("confidence") > pl.col("confidence").median())
-        .agg(pl.col("strict_good").mean())
-        .sort("confidence")["strict_good"]
+def test_better_scored_candidates_are_more_often_right(demo, demo_reference):
+    """The demo has thousands of candidates, but too few families to tell a good ranking from none."""
+    sequences = masked(demo.sql("SELECT residues FROM sequences ORDER BY sequence_id")["residues"])
+    known = demo.sql(
+        """SELECT DISTINCT sequence_id, start - 1 AS start, "end" AS stop, family, family AS clan
+        FROM known JOIN proteins USING (protein)
+        WHERE sequence_id IN (SELECT representative_id FROM representatives) ORDER BY ALL""",
+        tables={"known": pl.read_csv(demo_reference, separator="\t")},
     )
-    assert high > low + 0.1
+    members = demo.sql(
+        """SELECT c.rowid AS id, score, sequence_id, seq_start - 1 AS start, seq_end AS stop
+        FROM (SELECT rowid, *, first_member + unnest(range(n_members)) AS member_id FROM candidates) AS c
+        JOIN candidate_members USING (round, member_id) ORDER BY ALL"""
+    )
+    verdicts = Verdicts.of(Members.by_runs(members["id"], members, sequences), Reference.of(known, sequences))
+    scores = members.unique("id", maintain_order=True)["score"].to_numpy()[verdicts.judged]
+    is_good, is_high = verdicts.strict[verdicts.judged] >= GOOD, scores > np.median(scores)
+    assert is_good[is_high].mean() > is_good[~is_high].mean() + 0.1
+
+
+def test_confidence_is_about_the_share_of_good_families(demo, demo_reference):
+    judged = demo.evaluate(demo_reference).families.join(demo.families(), "family").drop_nulls("strict_good")
+    assert judged["confidence"].mean() == pytest.approx(judged["strict_good"].mean(), abs=0.2)
 
 
 def test_every_round_keeps_its_tables(demo):
