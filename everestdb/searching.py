@@ -127,7 +127,8 @@ def search(
     sequences = masked(stretches["residues"])
     plan = Plan(iterations, THOROUGH._replace(max_evalue=inclusion), guard)
     with open_executor(threads) as executor:
-        tasks = engine.tasks(sequences.lengths, TASK_COLUMNS)
+        # Each task indexes the targets again, which only a second thread repays.
+        tasks = engine.tasks(sequences.lengths, TASK_COLUMNS, 1 if threads == 1 else 2)
         prepared = Targets.of(targets.proteins["residues"], targets.domains)
         found = pl.concat(list(executor.map(_hits, tasks, sequences, prepared, plan)))
     searched = stretches[found["profile"]]

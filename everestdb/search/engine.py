@@ -32,12 +32,12 @@ class Effort(NamedTuple):
     depth: int | np.ndarray = 0
 
 
-def tasks(lengths: np.ndarray, columns: int = TASK_COLUMNS) -> list[range]:
-    """Runs of profiles to search together, of equal size and even in number. They depend on the lengths alone."""
+def tasks(lengths: np.ndarray, columns: int = TASK_COLUMNS, multiple: int = 2) -> list[range]:
+    """Runs of profiles to search together, of equal size. Their number is a multiple of `multiple`."""
     load = np.cumsum(np.maximum(lengths, columns // TASK_PROFILES))
     if not len(load):
         return []
-    n_tasks = 2 * -(-load[-1] // (2 * columns))
+    n_tasks = multiple * -(-load[-1] // (multiple * columns))
     edges = np.unique([0, *np.searchsorted(load, np.arange(1, n_tasks) * load[-1] / n_tasks), len(load)])
     return [range(first, last) for first, last in itertools.pairwise(edges)]
 
