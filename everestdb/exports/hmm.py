@@ -15,11 +15,8 @@ def export(selection: Selection, handle: IO[str]) -> None:
             [model] = file
         model.name = model.accession = family["family"]
         model.description = title(family)
-        for_sequence, _ = model.cutoffs.gathering or (
-            family["gathering"],
-            None,
-        )  # Release 0.1.0 stored only the column.
-        model.cutoffs.gathering = (for_sequence, family["gathering"])
+        if model.cutoffs.gathering is None:  # A model of release 0.1.0 has its one threshold in the column alone.
+            model.cutoffs.gathering = (family["gathering"], family["gathering"])
         text = io.BytesIO()
         model.write(text)
         handle.write(text.getvalue().decode())

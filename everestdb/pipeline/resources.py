@@ -23,7 +23,6 @@ DUCKDB_BYTES, DUCKDB_BYTES_PER_RESIDUE = 256 * MIB, 4
 @dataclass(frozen=True)
 class Resources:
     threads: int
-    memory: int
     temp_dir: Path | None
     scheduler: str | None
     duckdb_memory: int  # The rest is for the stages' own arrays.
@@ -61,7 +60,7 @@ class Request:
                 hint="Allow more memory, or use fewer threads or proteins.",
             )
         temp_dir = Path(self.temp_dir) if self.temp_dir else None
-        return Resources(threads, memory, temp_dir, self.scheduler, for_duckdb + (memory - needed) // 4)
+        return Resources(threads, temp_dir, self.scheduler, for_duckdb + (memory - needed) // 4)
 
 
 def parse_size(text: str) -> int:

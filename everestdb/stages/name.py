@@ -44,8 +44,9 @@ def name(step: Step) -> Iterator[Output]:
     ]
     flags = _flags(domains.join(new, "family", "semi"), encode(step.read("all_sequences")["residues"]))
 
+    gone = old_families.join(sizes, "family", "anti")["family"]
     for table in ("family_records", "family_models", "family_hmms"):
-        step.delete(table, old_families.join(sizes, "family", "anti")["family"])
+        step.delete(table, gone)
     new = new.sort("family").select("family", "confidence", "round", "cluster_id")
     yield "family_records", new.with_columns(consensus=pl.Series(consensus, dtype=pl.String), flags=flags)
     yield "family_models", voters
