@@ -14,7 +14,7 @@ from pathlib import Path
 import polars as pl
 from measuring import EVERESTDB, run, show
 
-from everestdb.formats.proteins import read_proteins
+from everestdb.inputs.proteins import read_proteins
 
 KNOWN, OTHER, HOMOLOGUES = "scope207_40", "fupred_scope207", "swissprot2014_114k"
 TOLERANCE = 20

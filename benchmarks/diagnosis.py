@@ -4,9 +4,9 @@ import numpy as np
 import polars as pl
 
 import everestdb
-from everestdb.evaluation import GOOD, MIN_MEMBERS, evaluate
 from everestdb.kernels.alphabet import encode
 from everestdb.kernels.members import Members
+from everestdb.known.evaluation import GOOD, MIN_MEMBERS, evaluate
 from everestdb.selector.labels import Reference, Verdicts
 
 SPAN = "sequence_id, seq_start - 1 AS start, seq_end AS stop"

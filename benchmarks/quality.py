@@ -19,9 +19,9 @@ from measuring import show
 from train_selector import TRAINING_SET, read_domains, training_families
 
 import everestdb
-from everestdb.evaluation import MIN_MEMBERS, evaluate
-from everestdb.formats.proteins import read_proteins
-from everestdb.search import models
+from everestdb.engine import models
+from everestdb.inputs.proteins import read_proteins
+from everestdb.known.evaluation import MIN_MEMBERS, evaluate
 from everestdb.selector import boosters, consensus
 
 UNSEEN_SET = "pfam_xref_bacteria"
@@ -133,11 +133,11 @@ def _variants() -> Iterator[tuple[str, int, list]]:
     yield "nothing", 3, []
     yield "round 3", 2, []
     yield "rounds 2 and 3", 1, []
-    yield "frozen boundaries", 3, [patch("everestdb.stages.model.build_models", widened)]
+    yield "frozen boundaries", 3, [patch("everestdb.stages.rounds.model.build_models", widened)]
     yield "cutting", 3, [constant("side", 0.03)]
     yield "candidate scores", 3, [constant("gap", 0.5)]
     yield "consensus", 3, [patch.object(consensus, "agreement", unopposed)]
-    yield "the vote", 3, [patch("everestdb.stages.pick.MAX_OTHER_VOTERS", 0)]
+    yield "the vote", 3, [patch("everestdb.stages.families.pick.MAX_OTHER_VOTERS", 0)]
 
 
 def ablations(data: Path, work: Path) -> None:

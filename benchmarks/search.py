@@ -17,11 +17,11 @@ import polars as pl
 from measuring import EVERESTDB, run, show
 
 import everestdb
-from everestdb.formats.proteins import read_proteins
+from everestdb.homologues.iterate import Plan, iterate
+from everestdb.homologues.targets import THOROUGH, Targets, find
+from everestdb.inputs.proteins import read_proteins
 from everestdb.kernels.complexity import masked
 from everestdb.kernels.profiles import Profiles, from_sequence
-from everestdb.search.iterate import Plan, iterate
-from everestdb.search.targets import THOROUGH, Targets, find
 
 CLASSES = ("true", "query", "library", "unrelated")
 EVALUES = (0.002, 0.01, 0.1, 1.0)

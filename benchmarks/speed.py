@@ -26,7 +26,7 @@ from quality import figures
 from train_selector import TRAINING_SET, read_domains, write_fasta
 
 import everestdb
-from everestdb.formats.proteins import read_proteins
+from everestdb.inputs.proteins import read_proteins
 from everestdb.kernels.alphabet import LETTERS, SUBSTITUTION, codes_of, decode
 
 LARGE = "swissprot2014_114k"

@@ -17,12 +17,13 @@ import polars as pl
 from sklearn.model_selection import GroupShuffleSplit
 
 import everestdb
-from everestdb.executors import available_cores
-from everestdb.formats.proteins import read_proteins
-from everestdb.search import statistics
+from everestdb.engine import statistics
+from everestdb.engine.executors import available_cores
+from everestdb.inputs.proteins import read_proteins
 from everestdb.selector import boosters
-from everestdb.stages import learn, pick
+from everestdb.stages.families import pick
 from everestdb.stages.judging import train_folds
+from everestdb.stages.rounds import learn
 
 TRAINING_SET = "pfam31_proteomes"
 PARTITIONS = (1, 2, 4)

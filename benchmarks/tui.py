@@ -19,10 +19,10 @@ from statistics import median
 
 from textual import events
 
-from everestdb.database import Database
+from everestdb.database.queries import Database
+from everestdb.database.user_sql import ask
 from everestdb.tui.app import Browser
 from everestdb.tui.links import Link
-from everestdb.user_sql import ask
 
 N_RUNS = 5
 COLUMNS, LINES = 150, 42

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from everestdb.cli import main
-from everestdb.database import Database
+from everestdb.database.queries import Database
 from everestdb.tui.app import Browser
 from everestdb.tui.links import Link
 

@@ -16,10 +16,6 @@ if TYPE_CHECKING:
 
 __all__ = ["DatabaseError", "EverestError", "FamilyDatabase", "InputError", "boundaries", "build", "open", "search"]
 
-# The function `search` shares its name with a subpackage, whose first import would put it here in the function's place.
-importlib.import_module("everestdb.search")
-del globals()["search"]
-
 
 def __getattr__(name: str) -> Any:
     # Every command imports this package, and most must not wait for Polars.

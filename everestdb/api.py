@@ -6,16 +6,17 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from everestdb import exports, reference
-from everestdb.database import Database, FamilyFilter, Row
-from everestdb.evaluation import Evaluation
-from everestdb.formats.known_domains import DEFAULT_ANALYSIS
+from everestdb import exports
+from everestdb.database.queries import Database, FamilyFilter, Row
+from everestdb.database.user_sql import ask
+from everestdb.inputs.known_domains import DEFAULT_ANALYSIS
+from everestdb.known import reference
+from everestdb.known.evaluation import Evaluation
 from everestdb.parameters import Parameters
-from everestdb.user_sql import ask
 
 if TYPE_CHECKING:
-    from everestdb.boundary_prediction import Boundaries
-    from everestdb.searching import Search
+    from everestdb.fiefdom.prediction import Boundaries
+    from everestdb.homologues.searching import Search
 
 Paths = str | Path | Iterable[str | Path]
 
@@ -44,7 +45,8 @@ def search(queries: Paths, target: Paths, **options: Any) -> "Search":
 
     `options` are those of the command: `iterations`, `inclusion`, `region=(30, 250)`, `guard` and `threads`.
     """
-    from everestdb import protein_sets, searching  # They bring in numba.
+    from everestdb.database import protein_sets  # They bring in numba.
+    from everestdb.homologues import searching
 
     return searching.search(protein_sets.from_files(queries), protein_sets.from_either(target), **options)
 
@@ -63,7 +65,7 @@ def boundaries(
 
     `options` are those of the command: `max_identity`, `leave_out`, `threshold`, `termini` and `threads`.
     """
-    from everestdb.boundary_prediction import Inputs, predict  # Brings in numba.
+    from everestdb.fiefdom.prediction import Inputs, predict  # Brings in numba.
 
     return predict(Inputs.read(queries, known, known_domains, db, homologues, analysis), **options)
 
@@ -198,14 +200,16 @@ class FamilyDatabase:
         self, paths: Paths, *, resolved: bool = False, compete: bool = True, threads: int | None = None
     ) -> pl.DataFrame:
         """This database's families on other proteins, with the columns of `domains` or of `resolved_domains`."""
-        from everestdb import protein_sets, scanning
+        from everestdb.database import protein_sets
+        from everestdb.scanning.families import scan
 
         given = protein_sets.from_files(paths)
-        return scanning.scan(self._database, given, resolved=resolved, compete=compete, threads=threads)
+        return scan(self._database, given, resolved=resolved, compete=compete, threads=threads)
 
     def search(self, queries: Paths, **options: Any) -> "Search":
         """As `everestdb.search`, with this database as the target."""
-        from everestdb import protein_sets, searching
+        from everestdb.database import protein_sets
+        from everestdb.homologues import searching
 
         return searching.search(protein_sets.from_files(queries), protein_sets.from_database(self._database), **options)
 

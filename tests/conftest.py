@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from everestdb.cli import main
-from everestdb.formats.proteins import read_proteins
+from everestdb.inputs.proteins import read_proteins
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 PROVENANCE = {"releases", "steps", "input_files"}

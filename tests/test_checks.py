@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
-from everestdb import store
-from everestdb.checks import run_checks
+from everestdb.database import store
+from everestdb.database.checks import run_checks
 
 DAMAGE = {
     "architectures": "UPDATE domain_records SET resolved_start = seq_start - 1",

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from everestdb import executors
+from everestdb.engine import executors
+from everestdb.engine.executors import open_executor
 from everestdb.errors import EverestError, InputError
-from everestdb.executors import open_executor
 
 
 class Table(NamedTuple):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from everestdb import store
+from everestdb.database import store
 
 FIXTURE = Path(__file__).parent.parent / "fixtures" / "format_1.duckdb.xz"
 

@@ -6,7 +6,7 @@ import sys
 import duckdb
 import pytest
 
-from everestdb import store
+from everestdb.database import store
 from everestdb.errors import DatabaseError
 
 HOLD_OPEN = "import duckdb, sys; held = duckdb.connect(sys.argv[1]); print(flush=True); sys.stdin.read()"

@@ -8,7 +8,7 @@ from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
 
-from everestdb.database import Database
+from everestdb.database.queries import Database
 from everestdb.tui import themes
 from everestdb.tui.dialogs.go_to import GoTo
 from everestdb.tui.dialogs.keys import Keys

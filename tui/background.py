@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 from textual.dom import DOMNode
 from textual.message import Message
 
-from everestdb import store
+from everestdb.database import store
 from everestdb.errors import DatabaseError, EverestError
 
 Result = TypeVar("Result")

@@ -4,8 +4,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from everestdb import store
-from everestdb.database import Database
+from everestdb.database import store
+from everestdb.database.queries import Database
 
 _POLL_SECONDS = 0.05
 

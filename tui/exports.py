@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from everestdb.database import Database, FamilyFilter, Row
+from everestdb.database.queries import Database, FamilyFilter, Row
+from everestdb.database.user_sql import ask
 from everestdb.errors import InputError
 from everestdb.exports import export
 from everestdb.exports.delimited import write_delimited
 from everestdb.exports.files import output_file
-from everestdb.user_sql import ask
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ import shlex
 import click
 
 from everestdb.cli.pages import database_argument, print_facts
-from everestdb.database import Database
-from everestdb.facts import beyond_reference
-from everestdb.formats.known_domains import DEFAULT_ANALYSIS
-from everestdb.reference import annotate
+from everestdb.database.facts import beyond_reference
+from everestdb.database.queries import Database
+from everestdb.inputs.known_domains import DEFAULT_ANALYSIS
+from everestdb.known.reference import annotate
 
 
 @click.command("annotate")

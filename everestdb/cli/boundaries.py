@@ -9,7 +9,7 @@ import click
 from everestdb.cli.compiling import announcing_kernels
 from everestdb.cli.pages import print_table, printable
 from everestdb.exports.files import refuse_to_overwrite
-from everestdb.formats.known_domains import DEFAULT_ANALYSIS
+from everestdb.inputs.known_domains import DEFAULT_ANALYSIS
 
 
 @click.command("boundaries")
@@ -51,7 +51,7 @@ def command(query: str, output: str | None, **options: Any) -> None:
     everestdb boundaries query.fasta --db proteins.duckdb --plot curves.svg
     everestdb boundaries query.fasta --known scope.fasta --known-domains scope.tsv --constructs order.fasta
     """
-    from everestdb.boundary_prediction import Inputs, predict  # Brings in numba.
+    from everestdb.fiefdom.prediction import Inputs, predict  # Brings in numba.
 
     extras = {what: path for what in ("fragments", "curves", "plot", "constructs") if (path := options.pop(what))}
     if not extras.get("plot", ".svg").lower().endswith(".svg"):

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from everestdb.cli.pages import database_argument
-from everestdb.database import Database
+from everestdb.database.queries import Database
 from everestdb.errors import InputError
 
 

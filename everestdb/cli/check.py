@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from everestdb import store
-from everestdb.checks import run_checks
+from everestdb.database import store
+from everestdb.database.checks import run_checks
 from everestdb.errors import DatabaseError
 
 

@@ -5,8 +5,8 @@ import itertools
 import click
 
 from everestdb.cli.pages import page_width, printable, shortened
-from everestdb.colours import family_rgb
-from everestdb.database import Row
+from everestdb.database.queries import Row
+from everestdb.exports.drawing.colours import family_rgb
 
 Track = tuple[str, int, list[Row]]  # A caption, the protein's length, and spans that do not overlap.
 

@@ -6,13 +6,13 @@ from pathlib import Path
 import click
 
 from everestdb.cli.pages import database_argument, print_facts, print_table
-from everestdb.database import Database
-from everestdb.evaluation import GOOD, MIN_MEMBERS, RULES, Evaluation
+from everestdb.database.queries import Database
 from everestdb.exports.evaluation_plot import write_plot
 from everestdb.exports.files import output_file, refuse_to_overwrite
 from everestdb.exports.tsv import write_tsv
-from everestdb.formats.known_domains import DEFAULT_ANALYSIS
-from everestdb.reference import evaluate_families, read_reference
+from everestdb.inputs.known_domains import DEFAULT_ANALYSIS
+from everestdb.known.evaluation import GOOD, MIN_MEMBERS, RULES, Evaluation
+from everestdb.known.reference import evaluate_families, read_reference
 
 
 @click.command("evaluate")

@@ -3,7 +3,7 @@
 import click
 
 from everestdb.cli.pages import database_argument
-from everestdb.database import Database
+from everestdb.database.queries import Database
 from everestdb.exports import FORMATS, export
 
 

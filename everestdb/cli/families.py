@@ -6,10 +6,10 @@ from typing import Any
 import click
 
 from everestdb.cli.pages import database_argument, print_table
-from everestdb.database import SORT_COLUMNS, VERDICTS, Database, FamilyFilter, Row
+from everestdb.database.facts import best_match
+from everestdb.database.queries import SORT_COLUMNS, VERDICTS, Database, FamilyFilter, Row
 from everestdb.exports.delimited import write_delimited
 from everestdb.exports.text import title
-from everestdb.facts import best_match
 
 TERMINAL_ROWS = 40
 _ALPHABETICAL = ("family", "label", "reference_family", "reference_name", "name", "note", "verdict")

@@ -4,12 +4,12 @@ import textwrap
 
 import click
 
-from everestdb.alignment import match_columns
 from everestdb.cli.diagrams import print_tracks
 from everestdb.cli.pages import database_argument, heading, page_width, print_facts, print_table, printable, shortened
-from everestdb.database import Database, Row
+from everestdb.database.alignment import match_columns
+from everestdb.database.facts import best_match
+from everestdb.database.queries import Database, Row
 from everestdb.exports.text import domain_name, title
-from everestdb.facts import best_match
 
 N_ARCHITECTURES = 8
 N_LINKS = 12

@@ -2,9 +2,9 @@
 
 import click
 
-from everestdb import facts
 from everestdb.cli.pages import database_argument, heading, print_facts, print_table
-from everestdb.database import Database
+from everestdb.database import facts
+from everestdb.database.queries import Database
 
 
 @click.command("info")

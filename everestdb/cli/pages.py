@@ -9,7 +9,7 @@ from typing import IO
 
 import click
 
-from everestdb.database import Database
+from everestdb.database.queries import Database
 
 database_argument = click.argument(
     "database", metavar="FILE", type=click.Path(readable=False), callback=lambda _, __, path: Database(Path(path))

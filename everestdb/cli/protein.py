@@ -4,8 +4,8 @@ import click
 
 from everestdb.cli.diagrams import print_tracks
 from everestdb.cli.pages import database_argument, heading, print_facts, print_table, printable
-from everestdb.database import Database, Row
-from everestdb.lanes import lanes
+from everestdb.database.queries import Database, Row
+from everestdb.exports.drawing.lanes import lanes
 
 LINE_LENGTH = 60
 

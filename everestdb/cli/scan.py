@@ -8,7 +8,7 @@ import click
 
 from everestdb.cli.compiling import announcing_kernels
 from everestdb.cli.pages import database_argument, print_table, printable
-from everestdb.database import Database
+from everestdb.database.queries import Database
 
 FORMAT_BY_SUFFIX = {".gff": "gff3", ".gff3": "gff3", ".bed": "bed"}
 
@@ -31,8 +31,9 @@ def command(
     everestdb scan proteins.duckdb new.fasta > domains.tsv
     everestdb scan proteins.duckdb new.fasta --resolved -o domains.gff3
     """
-    from everestdb import protein_sets, scanning  # They bring in numba.
+    from everestdb.database import protein_sets  # They bring in numba.
     from everestdb.exports import bed, files, gff3, tsv
+    from everestdb.scanning.families import scan
 
     if options["resolved"] and not options["compete"]:
         raise click.UsageError("--resolved needs the families to compete.")
@@ -41,7 +42,7 @@ def command(
     for warning in given.warnings:
         click.echo(printable(warning), err=True)
     with files.output_file(output, database, inputs=given.files) as handle:
-        domains = scanning.scan(database, given, **options)
+        domains = scan(database, given, **options)
         if output or format or not sys.stdout.isatty():
             writers = {"tsv": tsv.write_tsv, "gff3": gff3.write_gff3, "bed": bed.write_bed}
             writers[format or FORMAT_BY_SUFFIX.get(Path(output or "").suffix.lower(), "tsv")](domains, handle)

@@ -5,9 +5,9 @@ import tempfile
 
 import click
 
-from everestdb import store
 from everestdb.cli.pages import heading, print_facts, printable
-from everestdb.database import Database
+from everestdb.database import store
+from everestdb.database.queries import Database
 from everestdb.errors import InputError
 
 

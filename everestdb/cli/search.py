@@ -53,7 +53,8 @@ def command(query: str, target: str, outputs: tuple[str, ...], format: str | Non
     everestdb search query.fasta proteins.fasta > hits.tsv
     everestdb search query.fasta proteins.duckdb --region 30-250 -o hits.a3m -o hits.hmm
     """
-    from everestdb import protein_sets, searching  # They bring in numba.
+    from everestdb.database import protein_sets  # They bring in numba.
+    from everestdb.homologues import searching
 
     queries, targets = protein_sets.from_files(query), protein_sets.from_either(target)
     for warning in queries.warnings + targets.warnings:

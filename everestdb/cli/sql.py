@@ -8,11 +8,11 @@ from typing import IO, Any
 import click
 
 from everestdb.cli.pages import database_argument, print_table
-from everestdb.database import Database
+from everestdb.database.queries import Database
+from everestdb.database.user_sql import Answer, ask
 from everestdb.errors import InputError
 from everestdb.exports.delimited import write_delimited
 from everestdb.exports.files import output_file, refuse_to_overwrite
-from everestdb.user_sql import Answer, ask
 
 FORMATS = ("table", "tsv", "csv", "json", "parquet")
 TABLE_PAGE_ROWS = 1000  # Columns are aligned this many rows at a time, so that a table streams too.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from everestdb.database import Database, FamilyFilter, Row
+from everestdb.database.queries import Database, FamilyFilter, Row
 from everestdb.errors import InputError
 from everestdb.exports.files import output_file
 

@@ -4,8 +4,8 @@ from typing import IO
 
 import polars as pl
 
-from everestdb.colours import family_rgb
 from everestdb.exports import Selection
+from everestdb.exports.drawing.colours import family_rgb
 from everestdb.exports.text import not_a_comment
 
 MAX_SCORE = 1000  # The format's limit.

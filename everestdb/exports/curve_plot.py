@@ -5,9 +5,9 @@ from xml.etree.ElementTree import Element, tostring
 
 import polars as pl
 
-from everestdb.colours import family_colour
-from everestdb.exports.charts import round_step
-from everestdb.exports.markup import FAINT, RULE, element, moved, picture
+from everestdb.exports.drawing.charts import round_step
+from everestdb.exports.drawing.colours import family_colour
+from everestdb.exports.drawing.markup import FAINT, RULE, element, moved, picture
 
 _LEFT, _WIDTH, _RIGHT = 60, 640, 220
 _TOP, _HEIGHT, _AXIS, _LANE = 50, 110, 34, 13

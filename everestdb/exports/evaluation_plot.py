@@ -5,9 +5,9 @@ from xml.etree.ElementTree import Element, tostring
 
 import polars as pl
 
-from everestdb.evaluation import MIN_MEMBERS, RULES, Evaluation
-from everestdb.exports.charts import HEIGHT, WIDTH, bar_chart, grid_chart
-from everestdb.exports.markup import moved, picture
+from everestdb.exports.drawing.charts import HEIGHT, WIDTH, bar_chart, grid_chart
+from everestdb.exports.drawing.markup import moved, picture
+from everestdb.known.evaluation import MIN_MEMBERS, RULES, Evaluation
 
 SCORE_BINS = 10
 GRID_BINS = 4  # So that the top right cell starts at the threshold of a good family.

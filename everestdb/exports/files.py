@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from everestdb.database import Database
+from everestdb.database.queries import Database
 from everestdb.errors import InputError
 
 

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 import polars as pl
 
-from everestdb.database import Row
+from everestdb.database.queries import Row
 from everestdb.exports import Selection
 
 _RESERVED_IN_ATTRIBUTES = re.compile(r"[\x00-\x1f\x7f%;=&,]")

@@ -6,8 +6,8 @@ from typing import IO, NamedTuple
 
 import polars as pl
 
-from everestdb.alignment import aligned, match_columns
-from everestdb.database import Row
+from everestdb.database.alignment import aligned, match_columns
+from everestdb.database.queries import Row
 from everestdb.exports.stockholm import write_family
 from everestdb.exports.text import domain_name, not_a_comment
 
@@ -55,7 +55,7 @@ def write_stockholm(alignment: Alignment, handle: IO[str]) -> None:
 
 
 def write_hmm(alignment: Alignment, handle: IO[str]) -> None:
-    from everestdb.hmmer import build_hmm
+    from everestdb.engine.hmmer import build_hmm
 
     model = build_hmm(alignment.a3m_rows())
     model.name = alignment.query["protein"]

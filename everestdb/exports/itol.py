@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import IO
 
-from everestdb.colours import family_colour
-from everestdb.database import Row
+from everestdb.database.queries import Row
 from everestdb.exports import Selection
+from everestdb.exports.drawing.colours import family_colour
 from everestdb.exports.text import domain_name, not_a_comment, one_line, title
 
 MAX_LEGEND_ENTRIES = 30

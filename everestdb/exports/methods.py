@@ -4,9 +4,9 @@ import textwrap
 from pathlib import PurePath
 from typing import IO
 
-from everestdb.database import Database, Row
+from everestdb.database.facts import parameters, percentage
+from everestdb.database.queries import Database, Row
 from everestdb.exports import Selection
-from everestdb.facts import parameters, percentage
 
 CITATIONS = (
     "Portugaly, Harel, Linial and Linial (2006). EVEREST: automatic identification and classification of protein "

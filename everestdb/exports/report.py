@@ -3,12 +3,12 @@
 from typing import IO
 from xml.etree.ElementTree import Element, tostring
 
-from everestdb import facts
-from everestdb.colours import family_colour
-from everestdb.database import Database, Row
+from everestdb.database import facts
+from everestdb.database.queries import Database, Row
 from everestdb.exports import Selection
-from everestdb.exports.charts import HEIGHT, WIDTH, bar_chart
-from everestdb.exports.markup import element, moved, picture
+from everestdb.exports.drawing.charts import HEIGHT, WIDTH, bar_chart
+from everestdb.exports.drawing.colours import family_colour
+from everestdb.exports.drawing.markup import element, moved, picture
 from everestdb.exports.methods import CITATIONS, paragraph
 from everestdb.exports.svg import BOX_HEIGHT, track
 from everestdb.exports.text import title

@@ -4,8 +4,8 @@ from itertools import groupby
 from operator import itemgetter
 from typing import IO
 
-from everestdb.alignment import aligned, padded
-from everestdb.database import Row
+from everestdb.database.alignment import aligned, padded
+from everestdb.database.queries import Row
 from everestdb.exports import Selection
 from everestdb.exports.text import domain_name, not_a_comment, one_line, title
 

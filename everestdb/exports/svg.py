@@ -4,11 +4,11 @@ from collections import defaultdict
 from typing import IO
 from xml.etree.ElementTree import Element, tostring
 
-from everestdb.colours import family_colour
-from everestdb.database import Row
+from everestdb.database.queries import Row
 from everestdb.exports import Selection
-from everestdb.exports.charts import round_step
-from everestdb.exports.markup import FAINT, INK, element, moved, picture
+from everestdb.exports.drawing.charts import round_step
+from everestdb.exports.drawing.colours import family_colour
+from everestdb.exports.drawing.markup import FAINT, INK, element, moved, picture
 from everestdb.exports.text import title
 
 MAX_ROWS = 300  # With its legend, a taller picture would pass what renderers accept.

@@ -1,6 +1,6 @@
 """Users' words inside line-based formats."""
 
-from everestdb.database import Row
+from everestdb.database.queries import Row
 
 
 def one_line(text: str) -> str:

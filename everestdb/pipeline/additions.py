@@ -6,10 +6,10 @@ from pathlib import Path
 
 import polars as pl
 
-from everestdb import store
+from everestdb.database import store
 from everestdb.events import Listener, Notice
-from everestdb.formats.proteins import ProteinInput
-from everestdb.formats.sources import possible_names
+from everestdb.inputs.proteins import ProteinInput
+from everestdb.inputs.sources import possible_names
 
 
 def new_proteins(connection: store.Connection, given: ProteinInput, listener: Listener) -> ProteinInput | None:

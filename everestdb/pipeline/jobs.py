@@ -12,14 +12,15 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from everestdb import store
-from everestdb.checks import run_checks
+from everestdb.database import store
+from everestdb.database.checks import run_checks
+from everestdb.engine.executors import open_executor
+from everestdb.engine.spill import Spill
 from everestdb.errors import DatabaseError, InputError
 from everestdb.events import Listener, Notice, ignore
-from everestdb.executors import open_executor
-from everestdb.formats.known_domains import DEFAULT_ANALYSIS, read_known_domains
-from everestdb.formats.lines import Lines
-from everestdb.formats.proteins import ProteinInput, read_proteins
+from everestdb.inputs.known_domains import DEFAULT_ANALYSIS, read_known_domains
+from everestdb.inputs.lines import Lines
+from everestdb.inputs.proteins import ProteinInput, read_proteins
 from everestdb.kernel_cache import announcing_compilation
 from everestdb.parameters import Parameters
 from everestdb.pipeline.additions import new_proteins
@@ -28,18 +29,17 @@ from everestdb.pipeline.resources import Request, Resources
 from everestdb.pipeline.runner import Planned, Run, run_plan
 from everestdb.pipeline.summary import Summary, summarise_run
 from everestdb.pipeline.workspace import Fingerprint, Workspace, claim
-from everestdb.spill import Spill
-from everestdb.stages.learn import MIN_FAMILIES, is_enough_to_learn
+from everestdb.stages.rounds.learn import MIN_FAMILIES, is_enough_to_learn
 
 Paths = str | Path | Iterable[str | Path]
 
 # Work can still be resumed after these change, by going back to the earlier command, so it is not thrown away unasked.
 _USERS_CHOICES = ("command", "proteins", "known domains", "parameters")
 _CODE_THAT_SHAPES_RESULTS = (
-    "formats",
+    "inputs",
     "kernels",
     "pipeline",
-    "search",
+    "engine",
     "selector",
     "stages",
     "sql/schema",
@@ -241,10 +241,12 @@ def _fingerprint(command: str, given: ProteinInput, parameters: Parameters) -> F
 
 def _code_checksum() -> str:
     """The version number is not enough, because an installation from git changes without it."""
-    package = Path(store.__file__).parent
+    package = Path(__file__).parent.parent
     digest = hashlib.sha256(version("everestdb").encode())
     for folder in _CODE_THAT_SHAPES_RESULTS:
-        for file in sorted((package / folder).glob("*.*")):
+        for file in sorted((package / folder).rglob("*")):
+            if file.suffix not in (".py", ".sql", ".ubj"):
+                continue
             digest.update(file.read_bytes())
     return digest.hexdigest()
 

@@ -2,31 +2,31 @@
 
 from functools import partial
 
-from everestdb.formats.known_domains import KnownDomains
-from everestdb.formats.proteins import ProteinInput
+from everestdb.inputs.known_domains import KnownDomains
+from everestdb.inputs.proteins import ProteinInput
 from everestdb.parameters import Parameters
 from everestdb.pipeline.runner import Planned
-from everestdb.stages.carry import carry
-from everestdb.stages.cluster import cluster
-from everestdb.stages.cut import cut
-from everestdb.stages.group import group
-from everestdb.stages.hmms import hmms
-from everestdb.stages.ingest import ingest
-from everestdb.stages.learn import is_enough_to_learn, learn
-from everestdb.stages.link import link
-from everestdb.stages.model import model
-from everestdb.stages.model_sets import model_sets
-from everestdb.stages.name import name
-from everestdb.stages.pairs import pairs
-from everestdb.stages.pick import pick
-from everestdb.stages.redundancy import redundancy
-from everestdb.stages.reference import reference
-from everestdb.stages.repeats import repeats
-from everestdb.stages.rescan import rescan
-from everestdb.stages.reseed import reseed
-from everestdb.stages.select import select
-from everestdb.stages.summarise import summarise
-from everestdb.stages.vote import vote
+from everestdb.stages.families.hmms import hmms
+from everestdb.stages.families.link import link
+from everestdb.stages.families.model_sets import model_sets
+from everestdb.stages.families.name import name
+from everestdb.stages.families.pick import pick
+from everestdb.stages.families.summarise import summarise
+from everestdb.stages.families.vote import vote
+from everestdb.stages.prepare.carry import carry
+from everestdb.stages.prepare.ingest import ingest
+from everestdb.stages.prepare.pairs import pairs
+from everestdb.stages.prepare.redundancy import redundancy
+from everestdb.stages.prepare.reference import reference
+from everestdb.stages.prepare.repeats import repeats
+from everestdb.stages.rounds.cluster import cluster
+from everestdb.stages.rounds.cut import cut
+from everestdb.stages.rounds.group import group
+from everestdb.stages.rounds.learn import is_enough_to_learn, learn
+from everestdb.stages.rounds.model import model
+from everestdb.stages.rounds.rescan import rescan
+from everestdb.stages.rounds.reseed import reseed
+from everestdb.stages.rounds.select import select
 
 
 def build_plan(given: ProteinInput, known: KnownDomains | None, parameters: Parameters) -> list[Planned]:

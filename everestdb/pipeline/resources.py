@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from everestdb.engine.executors import available_cores
 from everestdb.errors import InputError
-from everestdb.executors import available_cores
 
 MIB = 2**20
 GIB = 2**30

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from everestdb import store
+from everestdb.database import store
+from everestdb.engine.executors import Executor
+from everestdb.engine.spill import Spill
 from everestdb.events import Listener, Notice, StageAdvanced, StageFinished, StageStarted
-from everestdb.executors import Executor
 from everestdb.parameters import Parameters
-from everestdb.spill import Spill
 from everestdb.stages.contract import Result, Stage
 
 CHECKPOINT_SECONDS = 10

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from everestdb import store
+from everestdb.database import store
 
 FEW_FAMILIES = 10
 

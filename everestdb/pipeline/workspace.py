@@ -12,7 +12,7 @@ from pathlib import Path
 
 import filelock
 
-from everestdb import store
+from everestdb.database import store
 from everestdb.errors import DatabaseError, EverestError
 
 Fingerprint = dict[str, str]  # For each thing that the work depends on, a checksum or the value itself.

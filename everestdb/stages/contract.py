@@ -5,8 +5,8 @@ from typing import Any, Protocol, TypeVar
 
 import polars as pl
 
+from everestdb.engine.spill import Spill
 from everestdb.parameters import Parameters
-from everestdb.spill import Spill
 
 Result = TypeVar("Result")
 

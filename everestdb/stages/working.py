@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from everestdb.engine import search
 from everestdb.kernels.alphabet import UNKNOWN, Sequences
 from everestdb.kernels.complexity import masked
-from everestdb.search import engine
 from everestdb.stages.contract import Step
 
 MODELS_AT_A_TIME = 1024
@@ -55,9 +55,9 @@ def in_whole_runs(blocks: Iterable[pl.DataFrame], column: str) -> Iterator[pl.Da
     yield rest
 
 
-def model_ranges(ids: pl.Series, loads: pl.Series, per_task: int = engine.TASK_COLUMNS) -> list[range]:
+def model_ranges(ids: pl.Series, loads: pl.Series, per_task: int = search.TASK_COLUMNS) -> list[range]:
     """Models in tasks of about equal load, each as a range of ids."""
-    return [range(ids[task[0]], ids[task[-1]] + 1) for task in engine.tasks(loads.to_numpy(), per_task)]
+    return [range(ids[task[0]], ids[task[-1]] + 1) for task in search.tasks(loads.to_numpy(), per_task)]
 
 
 def model_reader(step: Step) -> Callable[[range], pl.DataFrame]:

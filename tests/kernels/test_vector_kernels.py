@@ -10,7 +10,7 @@ import polars as pl
 import pytest
 import twins
 
-from everestdb.formats.proteins import read_proteins
+from everestdb.inputs.proteins import read_proteins
 from everestdb.kernels import align, band, blocks, profiles, seeds
 from everestdb.kernels.alphabet import decode, encode
 from everestdb.kernels.fitting import align_within

@@ -7,11 +7,11 @@ import polars as pl
 import pytest
 
 import everestdb
-from everestdb.formats.proteins import read_proteins
+from everestdb.engine import search
+from everestdb.inputs.proteins import read_proteins
 from everestdb.kernels.complexity import masked
 from everestdb.kernels.members import Members
 from everestdb.kernels.profiles import Profiles, from_bytes
-from everestdb.search import engine
 from everestdb.selector.labels import GOOD, Reference, Verdicts
 
 
@@ -98,7 +98,7 @@ def test_shuffled_proteins_found_no_family_and_join_none(demo, shuffled, write_f
 def test_evalues_count_chance_hits(demo, shuffled):
     models = Profiles.of([from_bytes(stored) for stored in demo.sql("SELECT profile FROM family_models")["profile"]])
     targets = masked(pl.Series(shuffled.values()))
-    evalues = engine.find(models, targets, int(targets.lengths.sum()), engine.Effort())["evalue"].to_numpy()
+    evalues = search.find(models, targets, int(targets.lengths.sum()), search.Effort())["evalue"].to_numpy()
     expected = 0.1 * (len(models.offsets) - 1)
     assert expected / 4 < np.sum(evalues <= 0.1) < 2 * expected
 

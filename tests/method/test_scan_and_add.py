@@ -7,12 +7,12 @@ import polars as pl
 import pytest
 
 import everestdb
-from everestdb import store
-from everestdb.database import Database
-from everestdb.formats.proteins import read_proteins
+from everestdb.database import store
+from everestdb.database.queries import Database
+from everestdb.engine import voting
+from everestdb.inputs.proteins import read_proteins
 from everestdb.kernels.alphabet import LETTERS
 from everestdb.kernels.complexity import masked
-from everestdb.search import voting
 from everestdb.stages.history import history
 
 SPAN = ["protein", "seq_start", "seq_end", "family"]

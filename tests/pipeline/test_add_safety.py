@@ -5,7 +5,8 @@ import shutil
 import polars as pl
 import pytest
 
-from everestdb import pipeline, store
+from everestdb import pipeline
+from everestdb.database import store
 from everestdb.errors import DatabaseError
 from everestdb.events import StageFinished, StageStarted
 

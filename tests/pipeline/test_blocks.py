@@ -7,12 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import everestdb
+from everestdb.engine import search
+from everestdb.engine.spill import Spill
 from everestdb.kernels import alphabet, profiles
 from everestdb.kernels.complexity import masked
 from everestdb.pipeline import runner
-from everestdb.search import engine
-from everestdb.spill import Spill
-from everestdb.stages import group, working
+from everestdb.stages import working
+from everestdb.stages.rounds import group
 
 
 def test_a_build_in_tiny_blocks_gives_the_same_rows(small_fasta, small_db, all_rows, monkeypatch, tmp_path):
@@ -31,12 +32,12 @@ def test_a_build_in_tiny_blocks_gives_the_same_rows(small_fasta, small_db, all_r
 def test_profiles_with_too_many_diagonals_are_searched_apart(small_proteins, monkeypatch):
     targets = masked(small_proteins["residues"])
     queries = profiles.Profiles.of([profiles.from_sequence(targets.codes(k)) for k in range(len(targets.starts))])
-    arguments = queries, targets, 10**6, engine.Effort(), np.arange(len(targets.starts)) + 1
-    together = engine.find(*arguments)
-    monkeypatch.setattr(engine, "MAX_DIAGONALS", 0)
-    monkeypatch.setattr(engine, "RESIDUES_PER_FURTHER_DIAGONAL", 10**9)
+    arguments = queries, targets, 10**6, search.Effort(), np.arange(len(targets.starts)) + 1
+    together = search.find(*arguments)
+    monkeypatch.setattr(search, "MAX_DIAGONALS", 0)
+    monkeypatch.setattr(search, "RESIDUES_PER_FURTHER_DIAGONAL", 10**9)
     assert len(together) > 100
-    assert engine.find(*arguments).equals(together)
+    assert search.find(*arguments).equals(together)
 
 
 @given(st.lists(st.integers(0, 9), min_size=1), st.integers(1, 5))

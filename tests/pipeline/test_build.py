@@ -7,7 +7,8 @@ import shutil
 import duckdb
 import pytest
 
-from everestdb import pipeline, store
+from everestdb import pipeline
+from everestdb.database import store
 from everestdb.errors import DatabaseError, InputError
 from everestdb.events import Notice, StageFinished, StageStarted
 from everestdb.parameters import Parameters

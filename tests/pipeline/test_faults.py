@@ -13,7 +13,8 @@ from pathlib import Path
 import pytest
 
 import everestdb
-from everestdb import pipeline, store
+from everestdb import pipeline
+from everestdb.database import store
 from everestdb.errors import DatabaseError
 from everestdb.events import StageAdvanced, StageFinished, StageStarted
 from everestdb.pipeline import jobs

@@ -3,13 +3,13 @@
 import polars as pl
 import pytest
 
-from everestdb import store
+from everestdb.database import store
+from everestdb.engine.executors import open_executor
+from everestdb.engine.spill import Spill
 from everestdb.events import StageAdvanced
-from everestdb.executors import open_executor
 from everestdb.parameters import Parameters
 from everestdb.pipeline import runner
 from everestdb.pipeline.runner import Planned, Run, run_plan
-from everestdb.spill import Spill
 
 
 class Crash(Exception):

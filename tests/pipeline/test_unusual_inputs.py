@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from everestdb import store
+from everestdb.database import store
 
 AMINO_ACIDS = "ACDEFGHIKLMNPQRSTVWY"
 

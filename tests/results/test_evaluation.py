@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 import polars as pl
 
-from everestdb.evaluation import best_matches, evaluate
+from everestdb.known.evaluation import best_matches, evaluate
 
 
 def frame(*groups):

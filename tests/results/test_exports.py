@@ -11,9 +11,9 @@ import pytest
 from Bio import AlignIO, SeqIO
 
 import everestdb
-from everestdb.colours import family_colour
 from everestdb.exports import FORMATS
 from everestdb.exports.bed import write_bed
+from everestdb.exports.drawing.colours import family_colour
 from everestdb.exports.gff3 import write_gff3
 
 SVG = "{http://www.w3.org/2000/svg}"

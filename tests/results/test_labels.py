@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from everestdb.stages.summarise import labels
+from everestdb.stages.families.summarise import labels
 
 
 def label_of(*descriptions, span=(1, 100)):

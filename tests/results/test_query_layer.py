@@ -4,8 +4,8 @@ import duckdb
 import pytest
 
 import everestdb
-from everestdb.alignment import aligned, conservation, match_columns, padded
-from everestdb.database import Database, FamilyFilter
+from everestdb.database.alignment import aligned, conservation, match_columns, padded
+from everestdb.database.queries import Database, FamilyFilter
 from everestdb.errors import InputError
 
 

@@ -5,8 +5,8 @@ import polars as pl
 import pytest
 
 import everestdb
-from everestdb.formats.proteins import read_proteins
-from everestdb.search import fiefdom
+from everestdb.fiefdom import curve as fiefdom
+from everestdb.inputs.proteins import read_proteins
 
 
 @pytest.fixture

@@ -7,13 +7,13 @@ import pyhmmer
 import pytest
 
 import everestdb
-from everestdb.alignment import match_columns
-from everestdb.formats.proteins import read_proteins
+from everestdb.database.alignment import match_columns
+from everestdb.homologues import guard
+from everestdb.homologues.iterate import Plan, iterate
+from everestdb.homologues.targets import THOROUGH, Targets, find
+from everestdb.inputs.proteins import read_proteins
 from everestdb.kernels.complexity import masked
 from everestdb.kernels.profiles import Profiles, from_sequence
-from everestdb.search import guard
-from everestdb.search.iterate import Plan, iterate
-from everestdb.search.targets import THOROUGH, Targets, find
 
 PLAN = Plan(5, THOROUGH._replace(max_evalue=0.002))
 

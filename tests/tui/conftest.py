@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from textual.events import Key
 
 from everestdb.cli import main
-from everestdb.database import Database
+from everestdb.database.queries import Database
 from everestdb.tui.app import Browser
 
 

@@ -2,9 +2,9 @@ from collections import Counter
 
 import pytest
 
-from everestdb import browsing
-from everestdb.database import Database
-from everestdb.lanes import lanes
+from everestdb.database import browsing
+from everestdb.database.queries import Database
+from everestdb.exports.drawing.lanes import lanes
 from everestdb.tui.drawing.tracks import Track, Window
 from everestdb.tui.links import Link, links_in
 from everestdb.tui.views.alignment import _before_insertions

@@ -1,6 +1,6 @@
 import pyhmmer
 
-from everestdb.colours import family_colour
+from everestdb.exports.drawing.colours import family_colour
 from everestdb.tui.links import Link
 
 

@@ -7,7 +7,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.widgets import Input, OptionList
 
-from everestdb.database import Database
+from everestdb.database.queries import Database
 from everestdb.errors import InputError
 from everestdb.tui.cancellable import Cancellable
 from everestdb.tui.dialogs.dialog import Dialog, field

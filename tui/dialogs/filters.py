@@ -6,7 +6,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.widgets import Input, Select
 
-from everestdb.database import VERDICTS, Database, FamilyFilter, Row
+from everestdb.database.queries import VERDICTS, Database, FamilyFilter, Row
 from everestdb.errors import InputError
 from everestdb.tui.background import in_background
 from everestdb.tui.dialogs.dialog import Dialog, field

@@ -3,7 +3,7 @@
 from textual.app import ComposeResult
 from textual.widgets import Input
 
-from everestdb.database import Database
+from everestdb.database.queries import Database
 from everestdb.errors import InputError
 from everestdb.tui.dialogs.dialog import Dialog
 from everestdb.tui.links import Link

@@ -3,7 +3,7 @@
 from textual.app import ComposeResult
 from textual.widgets import Input
 
-from everestdb.database import VERDICTS, Database, Row
+from everestdb.database.queries import VERDICTS, Database, Row
 from everestdb.errors import DatabaseError
 from everestdb.tui.dialogs.dialog import Dialog, field
 from everestdb.tui.widgets.options import Options

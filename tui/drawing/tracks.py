@@ -8,7 +8,7 @@ from itertools import groupby
 from rich.style import Style
 from rich.text import Text
 
-from everestdb.database import Row
+from everestdb.database.queries import Row
 from everestdb.tui.drawing.words import MUTED, family_style
 
 _SHORTEST_LABEL = 3

@@ -6,8 +6,8 @@ from functools import lru_cache
 from rich.style import Style
 from rich.text import Text
 
-from everestdb.colours import family_colour
 from everestdb.errors import EverestError
+from everestdb.exports.drawing.colours import family_colour
 from everestdb.tui.links import Link, link_style
 
 MUTED = "dim"

@@ -12,7 +12,7 @@ from textual.containers import Horizontal
 from textual.timer import Timer
 from textual.widgets import Input, Static
 
-from everestdb.database import Database, FamilyFilter, Row
+from everestdb.database.queries import Database, FamilyFilter, Row
 from everestdb.tui import exports
 from everestdb.tui.dialogs.choice import Choice
 from everestdb.tui.dialogs.filters import FilterDialog, describe

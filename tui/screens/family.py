@@ -8,10 +8,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
 
-from everestdb import browsing
-from everestdb.colours import family_colour
-from everestdb.database import Database, Row
-from everestdb.facts import best_match
+from everestdb.database import browsing
+from everestdb.database.facts import best_match
+from everestdb.database.queries import Database, Row
+from everestdb.exports.drawing.colours import family_colour
 from everestdb.tui import exports
 from everestdb.tui.background import in_background
 from everestdb.tui.dialogs.verdict import VerdictDialog

@@ -7,7 +7,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 
-from everestdb.database import Row
+from everestdb.database.queries import Row
 from everestdb.tui import exports
 from everestdb.tui.drawing.charts import gauge, histogram, interval
 from everestdb.tui.drawing.words import ACCENT, counted, fit, muted, side_by_side

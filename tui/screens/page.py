@@ -12,7 +12,7 @@ from textual.containers import Vertical
 from textual.screen import Screen
 from textual.widgets import Static
 
-from everestdb.database import Database
+from everestdb.database.queries import Database
 from everestdb.tui.background import Failed, in_background
 from everestdb.tui.dialogs.choice import Choice
 from everestdb.tui.dialogs.export import ExportDialog

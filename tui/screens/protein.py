@@ -8,8 +8,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container, VerticalScroll
 
-from everestdb import browsing
-from everestdb.database import Database, Row
+from everestdb.database import browsing
+from everestdb.database.queries import Database, Row
 from everestdb.tui import exports
 from everestdb.tui.drawing.words import counted, facts, family_link, muted
 from everestdb.tui.exports import Export

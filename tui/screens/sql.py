@@ -11,7 +11,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical, VerticalScroll
 from textual.widgets import Static, Tree
 
-from everestdb.database import Database, Row
+from everestdb.database.queries import Database, Row
 from everestdb.errors import EverestError
 from everestdb.tui import exports
 from everestdb.tui.background import in_background

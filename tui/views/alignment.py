@@ -8,8 +8,8 @@ from rich.style import Style
 from rich.text import Text
 from textual.binding import Binding, BindingType
 
-from everestdb.alignment import conservation, match_columns
-from everestdb.database import Row
+from everestdb.database.alignment import conservation, match_columns
+from everestdb.database.queries import Row
 from everestdb.tui.drawing.charts import curve
 from everestdb.tui.drawing.tracks import Track, Window
 from everestdb.tui.drawing.words import MUTED, filled, fit, muted, protein_link

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from rich.text import Text
 
-from everestdb.database import Row
+from everestdb.database.queries import Row
 from everestdb.tui.drawing.charts import bar
 from everestdb.tui.drawing.tracks import Track, Window
 from everestdb.tui.drawing.words import counted, family_link, fit, muted, protein_link

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from rich.text import Text
 
-from everestdb.browsing import Distribution, Spread
+from everestdb.database.browsing import Distribution, Spread
 from everestdb.tui.drawing.charts import histogram, interval
 from everestdb.tui.drawing.tracks import round_number
 from everestdb.tui.drawing.words import facts, muted, side_by_side

@@ -1,6 +1,6 @@
 """The families that a family sits beside, inside or around."""
 
-from everestdb.database import Row
+from everestdb.database.queries import Row
 from everestdb.tui.drawing.words import family_link
 from everestdb.tui.views.view import View
 from everestdb.tui.widgets.table import Column, Table

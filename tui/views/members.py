@@ -8,7 +8,7 @@ from rich.style import Style
 from rich.text import Text
 from textual.binding import Binding, BindingType
 
-from everestdb.database import Row
+from everestdb.database.queries import Row
 from everestdb.tui.drawing.tracks import Track, Window
 from everestdb.tui.drawing.words import fit, muted, protein_link
 from everestdb.tui.views.view import View

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from everestdb.database import Row
+from everestdb.database.queries import Row
 from everestdb.tui.drawing.words import counted, family_link, fit
 from everestdb.tui.views.sheet import Sheet
 

@@ -6,7 +6,7 @@ from typing import Any
 from rich.text import Text
 from textual import events
 
-from everestdb.database import Row
+from everestdb.database.queries import Row
 from everestdb.tui.links import Link, links_in
 from everestdb.tui.views.view import View
 

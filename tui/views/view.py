@@ -2,8 +2,8 @@
 
 from typing import Any, ClassVar, NamedTuple
 
-from everestdb.browsing import Spread
-from everestdb.database import Database, Row
+from everestdb.database.browsing import Spread
+from everestdb.database.queries import Database, Row
 from everestdb.tui.background import in_background
 from everestdb.tui.widgets.rows import Rows
 

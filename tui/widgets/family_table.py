@@ -4,7 +4,7 @@ from rich.text import Text
 from textual import events
 from textual.message import Message
 
-from everestdb.database import Row
+from everestdb.database.queries import Row
 from everestdb.tui.drawing.words import ACCENT, VERDICT_MARKS, family_link, muted
 from everestdb.tui.widgets.table import Column, Table
 

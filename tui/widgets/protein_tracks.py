@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from rich.text import Text
 
-from everestdb.database import Row
-from everestdb.lanes import lanes
+from everestdb.database.queries import Row
+from everestdb.exports.drawing.lanes import lanes
 from everestdb.tui.drawing.charts import curve
 from everestdb.tui.drawing.tracks import Track, Window
 from everestdb.tui.drawing.words import ACCENT, fit, muted

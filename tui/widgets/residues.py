@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.style import Style
 from rich.text import Text
 
-from everestdb.database import Row
+from everestdb.database.queries import Row
 from everestdb.tui.drawing.words import family_style, muted
 from everestdb.tui.widgets.rows import Rows
 

@@ -9,12 +9,12 @@ from rich.cells import cell_len
 from rich.text import Text
 from textual.binding import Binding, BindingType
 
-from everestdb.browsing import proteins_named
-from everestdb.database import Database, Row
+from everestdb.database.browsing import proteins_named
+from everestdb.database.queries import Database, Row
+from everestdb.database.user_sql import Cells, ask
 from everestdb.tui.drawing.words import family_link, fit, muted, protein_link
 from everestdb.tui.links import Link, links_in
 from everestdb.tui.widgets.rows import Rows
-from everestdb.user_sql import Cells, ask
 
 MAX_ROWS = 10_000  # Paging on would keep the file open, and so locked against `add`.
 _WIDEST = 48

@@ -11,7 +11,7 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from everestdb.database import Row
+from everestdb.database.queries import Row
 from everestdb.tui.background import in_background
 from everestdb.tui.drawing.words import ACCENT, muted
 from everestdb.tui.links import Follow, Link, link_of, links_in

@@ -5,7 +5,7 @@ from itertools import groupby
 from rich.text import Text
 from textual.widgets import Tree
 
-from everestdb.database import Row
+from everestdb.database.queries import Row
 from everestdb.tui.drawing.words import muted
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rich.text import Text
 
-from everestdb.database import Row
+from everestdb.database.queries import Row
 from everestdb.tui.drawing.words import fit
 from everestdb.tui.widgets.rows import Rows
 

@@ -1,0 +1,1 @@
+"""The one DuckDB file: opening it, and every question asked of it."""

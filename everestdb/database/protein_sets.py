@@ -1,0 +1,93 @@
+"""Named proteins and their known domains, from files or a database, for the commands that search."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+
+from everestdb.database.queries import Database
+from everestdb.inputs.known_domains import DEFAULT_ANALYSIS, read_known_domains
+from everestdb.inputs.proteins import read_proteins
+
+Paths = str | Path | Iterable[str | Path]
+
+_DOMAINS = pl.Schema(
+    {**dict.fromkeys(["sequence_id", "start", "stop"], pl.Int32()), **dict.fromkeys(["family", "clan"], pl.String())}
+)
+
+
+class ProteinSet(NamedTuple):
+    proteins: pl.DataFrame  # protein, source, residues
+    domains: pl.DataFrame  # sequence_id (a row of `proteins`), start and stop as the kernels count, family, clan
+    files: list[str]  # What was read, and so must not be overwritten.
+    warnings: list[str]
+
+
+def from_files(paths: Paths, table: str | Path | None = None, analysis: str = DEFAULT_ANALYSIS) -> ProteinSet:
+    """As in a database, a name that several files use becomes NAME@SOURCE."""
+    proteins, issues, files = read_proteins(paths)
+    qualified = pl.format("{}@{}", "protein", "source")
+    proteins = proteins.with_columns(
+        name=pl.when(pl.col("protein").is_duplicated()).then(qualified).otherwise("protein")
+    )
+    found = ProteinSet(
+        proteins.select(pl.col("name").alias("protein"), "source", "residues"),
+        _DOMAINS.to_frame(),
+        files["path"].to_list(),
+        [
+            f"{source}: {count:,} {action} ({issue.replace('_', ' ')})."
+            for source, issue, action, count in issues.group_by("source", "issue", "action", maintain_order=True)
+            .len()
+            .rows()
+        ],
+    )
+    if table is None:
+        return found
+    known = read_known_domains(table, proteins, analysis)
+    spans = known.domains.join(proteins, on=["source", "protein"]).with_columns(
+        protein="name", family="reference_family"
+    )
+    return found._replace(
+        domains=_numbered(spans, found.proteins),
+        files=[*found.files, str(table)],
+        warnings=found.warnings + [known.summary] * (known.n_matched < known.n_rows),
+    )
+
+
+def from_database(database: Database) -> ProteinSet:
+    """Its proteins, with the domains of their architectures."""
+    with database.connection():
+        proteins = database.frame("residues").select(pl.col("qualified").alias("protein"), "source", "residues")
+        files = [str(database.path), *(file["path"] for file in database.rows("input_files"))]
+        return ProteinSet(proteins, _numbered(database.frame("resolved_spans"), proteins), files, [])
+
+
+def from_either(paths: Paths) -> ProteinSet:
+    """A database if `paths` names one, and otherwise sequence files."""
+    if isinstance(paths, str | Path) and Path(paths).suffix == ".duckdb":
+        return from_database(Database(paths))
+    return from_files(paths)
+
+
+def combined(sets: Sequence[ProteinSet]) -> ProteinSet:
+    domains, n_before = [], 0
+    for one in sets:
+        domains.append(one.domains.with_columns(pl.col("sequence_id") + n_before))
+        n_before += len(one.proteins)
+    return ProteinSet(
+        pl.concat(one.proteins for one in sets),
+        pl.concat(domains),
+        [file for one in sets for file in one.files],
+        [warning for one in sets for warning in one.warnings],
+    )
+
+
+def _numbered(spans: pl.DataFrame, proteins: pl.DataFrame) -> pl.DataFrame:
+    return (
+        spans.join(proteins.with_row_index("sequence_id"), on="protein")
+        .with_columns(start=pl.col("seq_start") - 1, stop="seq_end")
+        .select(_DOMAINS.names())
+        .cast(_DOMAINS)
+        .sort(pl.all())
+    )

@@ -1,0 +1,214 @@
+"""The one query layer behind the command line, the Python API and the terminal browser.
+
+Rows are dictionaries, so that quick commands import no more than DuckDB. A span is a row with `seq_start`,
+`seq_end` and usually `family`.
+"""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from everestdb.database import store
+from everestdb.database.alignment import aligned
+from everestdb.errors import DatabaseError, InputError
+
+if TYPE_CHECKING:
+    import polars as pl
+
+Row = dict[str, Any]
+
+VERDICTS = ("accepted", "doubtful", "rejected")
+SORT_COLUMNS = (
+    *("family", "label", "n_domains", "n_proteins", "n_sequences", "n_sources", "median_length", "confidence", "flags"),
+    *("reference_family", "reference_name", "reference_score", "known_share", "novel", "name", "note", "verdict"),
+)
+
+
+@dataclass(frozen=True)
+class FamilyFilter:
+    """Which families to list. None lets all through."""
+
+    search: str | None = None  # In the id, label, name, note, flags, reference match or a member's header.
+    min_size: int | None = None
+    max_size: int | None = None
+    min_confidence: float | None = None
+    source: str | None = None
+    novel: bool | None = None
+    verdict: str | None = None
+
+
+ALL_FAMILIES = FamilyFilter()
+
+
+class Database:
+    """A finished database. Threads may share it.
+
+    A reader locks out `add` and `annotate`, so the file is open only during a call. Opening takes longer than most
+    queries: put several calls inside one `with database.connection():` to pay once.
+    """
+
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path)
+        self._n_readers = 0
+        self._turn = threading.Condition()
+
+    @contextmanager
+    def connection(self) -> Iterator[store.Connection]:
+        """A read-only connection of the caller's own. Another thread may `interrupt()` it."""
+        with self._turn:
+            connection = store.connect(self.path)
+            self._n_readers += 1
+        try:
+            yield connection
+        finally:
+            with self._turn:
+                connection.close()
+                self._n_readers -= 1
+                self._turn.notify_all()
+
+    @contextmanager
+    def writing(self) -> Iterator[store.Connection]:
+        """One transaction. It waits for this object's readers: a process cannot read and write one file at once."""
+        with self._turn:
+            self._turn.wait_for(lambda: self._n_readers == 0)
+            with store.connect(self.path, writable=True) as connection:
+                try:
+                    connection.begin()
+                    yield connection
+                    connection.commit()
+                except store.Error as error:
+                    raise DatabaseError(f"{self.path} cannot be written: {error}") from error
+
+    def rows(self, query: str, **values: object) -> list[Row]:
+        """The result of sql/queries/QUERY.sql."""
+        with self.connection() as connection:
+            return connection.sql(store.sql_text(f"queries/{query}"), params=values).to_dicts()
+
+    def frame(self, query: str, **values: object) -> "pl.DataFrame":
+        """The result of sql/queries/QUERY.sql, in Polars."""
+        with self.connection() as connection:
+            return connection.sql(store.sql_text(f"queries/{query}"), params=values).pl()
+
+    def totals(self) -> Row:
+        """The columns of the `totals` table, and `n_novel_families`."""
+        return self.rows("totals")[0]
+
+    def require_reference(self) -> None:
+        if not self.totals()["n_reference_domains"]:
+            raise InputError(
+                f"{self.path} has no known domains to compare with.",
+                hint="Attach some with: everestdb annotate FILE --reference TABLE",
+            )
+
+    def check_filter(self, where: FamilyFilter) -> None:
+        """Raise where an empty list of families would mislead: no reference, or a misspelt source."""
+        if where.novel is not None:
+            self.require_reference()
+        if where.source is not None and where.source not in (
+            sources := [row["source"] for row in self.rows("sources")]
+        ):
+            raise InputError(f"{self.path} has no source {where.source!r}.", hint=f"Try: {', '.join(sources[:10])}")
+
+    def families(
+        self,
+        where: FamilyFilter = ALL_FAMILIES,
+        sort: str = "n_domains",
+        descending: bool = True,
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> list[Row]:
+        """A page of the `families` view without its consensus. `n_matching` counts the rows of all pages."""
+        if sort not in SORT_COLUMNS:
+            raise InputError(f"Families cannot be sorted by {sort!r}.", hint=f"Use one of: {', '.join(SORT_COLUMNS)}.")
+        with self.connection() as connection:
+            matching = connection.sql(store.sql_text("queries/families"), params=asdict(where))
+            ordered = matching.select("*, count(*) OVER () AS n_matching").order(
+                f"{sort} {'DESC' if descending else 'ASC'} NULLS LAST, family"
+            )
+            return (ordered if limit is None else ordered.limit(limit, offset)).to_dicts()
+
+    def family(self, key: str) -> Row:
+        """The family with this id or user's name, or that best matches this reference accession or name.
+
+        The row has the columns of `families` and `alternative`, which is true for one of `alternative_families`.
+        Those have no consensus, alignment, origin or scores.
+        """
+        with self.connection():
+            if found := self.rows("family", key=key):
+                return found[0]
+            if found := self.rows("family_overlapping", key=key):
+                return self.family(found[0]["family"])
+            history = self.history(key)
+        if history:
+            successor = history[-1]["other_family"]
+            fate = f"merged into {successor}" if history[-1]["event"] == "merged_into" else "retired"
+            raise InputError(f"{key} was {fate} in release {history[-1]['release']}.")
+        raise InputError(
+            f"{self.path} has no family {key!r}.", hint="`everestdb families FILE --search TEXT` finds ids."
+        )
+
+    def members(self, family: str, limit: int | None = None, offset: int = 0) -> list[Row]:
+        """A page of a family's domains, best first. `resolved` and `known` list the spans on the same protein."""
+        return self.rows("members", family=family, limit=limit, offset=offset)
+
+    def alignment(self, family: str, limit: int | None = None, offset: int = 0) -> list[Row]:
+        """A page of members, in the same order. `aligned` is the domain against the consensus, as in A3M."""
+        page = self.rows("alignment", family=family, limit=limit, offset=offset)
+        return [row | {"aligned": aligned(row["residues"], row["cigar"])} for row in page]
+
+    def architectures(self, family: str, limit: int | None = None) -> list[Row]:
+        """The architectures of a family's proteins, commonest first, each with one protein's `resolved` spans."""
+        return self.rows("family_architectures", family=family, limit=limit)
+
+    def links(self, family: str) -> list[Row]:
+        """The family's rows of `family_links`, with the other family's label and size."""
+        return self.rows("links", family=family)
+
+    def origin(self, family: str) -> Row | None:
+        """The release, round and cluster that a family came from, its gathering threshold and its voting models."""
+        return next(iter(self.rows("family_origin", family=family)), None)
+
+    def history(self, family: str) -> list[Row]:
+        return self.rows("family_history", family=family)
+
+    def protein(self, name: str) -> Row:
+        """A row of `proteins`, with lists of spans: `domains`, `resolved`, `alternatives`, `known` and `repeats`."""
+        with self.connection():
+            found = self.rows("protein", name=name)
+            if not found:
+                raise InputError(
+                    f"{self.path} has no protein {name!r}.",
+                    hint="A name is the first word of a header, in the same case.",
+                )
+            if len(found) > 1:
+                examples = ", ".join(row["protein"] for row in found[:5]) + (", ..." if found[5:] else "")
+                raise InputError(f"{name!r} could mean several proteins.", hint=f"Use one of: {examples}")
+            [protein] = found
+            domains = self.rows("protein_domains", sequence_id=protein["sequence_id"])
+            resolved = [
+                domain | {"seq_start": domain["resolved_start"], "seq_end": domain["resolved_end"]}
+                for domain in domains
+                if domain["resolved_start"] is not None
+            ]
+            return protein | {
+                "domains": domains,
+                "resolved": sorted(resolved, key=lambda span: span["seq_start"]),
+                "alternatives": self.rows("protein_alternatives", sequence_id=protein["sequence_id"]),
+                "known": self.rows("protein_known", source=protein["source"], header_name=protein["header_name"]),
+                "repeats": self.rows("protein_repeats", sequence_id=protein["sequence_id"]),
+            }
+
+    def save_note(
+        self, family: str, name: str | None = None, note: str | None = None, verdict: str | None = None
+    ) -> None:
+        """Store the user's words about a family. None keeps what is there, and an empty string removes it."""
+        if verdict and verdict not in VERDICTS:
+            raise InputError(f"{verdict!r} is not a verdict.", hint=f"Use one of: {', '.join(VERDICTS)}.")
+        saved = self.family(family)
+        given = {"name": name, "note": note, "verdict": verdict}
+        values = {field: saved[field] if text is None else text or None for field, text in given.items()}
+        with self.writing() as connection:
+            connection.execute(store.sql_text("queries/save_note"), values | {"family": saved["family"]})

@@ -1,0 +1,1 @@
+"""Profiles against sequences: filters, statistics, models and HMMER."""

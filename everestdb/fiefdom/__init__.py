@@ -1,0 +1,1 @@
+"""Domain boundaries from the fragments of known domains that a query matches (FIEFDom)."""

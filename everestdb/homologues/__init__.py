@@ -1,0 +1,1 @@
+"""Iterative search that does not over-extend (Gonzalez and Pearson)."""

@@ -1,0 +1,154 @@
+"""Iterative search from end to end: named proteins in, a table of hits and their alignments out."""
+
+from pathlib import Path
+from urllib.parse import quote
+
+import numpy as np
+import polars as pl
+
+from everestdb.database.protein_sets import ProteinSet
+from everestdb.engine import search as engine
+from everestdb.engine.executors import open_executor
+from everestdb.errors import InputError
+from everestdb.exports.files import output_file, refuse_to_overwrite
+from everestdb.exports.hits import WRITERS, Alignment, three_figures
+from everestdb.exports.tsv import write_tsv
+from everestdb.homologues.iterate import Plan, iterate
+from everestdb.homologues.targets import THOROUGH, Targets
+from everestdb.kernels.alphabet import Sequences
+from everestdb.kernels.complexity import masked
+from everestdb.kernels.paths import Paths, cigars
+
+EACH_QUERY = "{query}"
+TASK_COLUMNS = 100_000  # A third of the engine's usual, since no limit of depth bounds the hits.
+_ENDINGS = {".m8": "blast", ".a3m": "a3m", ".sto": "stockholm", ".stk": "stockholm", ".hmm": "hmm"}
+
+
+class Search:
+    """What a search found. `hits` has a row for each included hit, by query and then by E-value."""
+
+    def __init__(self, queries: pl.DataFrame, found: pl.DataFrame, targets: ProteinSet, inputs: list[str]) -> None:
+        self._queries = {row["protein"]: row for row in queries.to_dicts()}
+        self._targets, self._inputs = targets, inputs
+        self._found = found.partition_by("query", as_dict=True)
+        self._nothing = found.clear()
+        self.hits = self._table(found)
+
+    def __repr__(self) -> str:
+        return f"<everestdb search: {len(self.hits):,} hits for {len(self._queries):,} queries>"
+
+    def alignment(self, query: str) -> pl.DataFrame:
+        """One query's hits, with `aligned` as in A3M: a capital or dash for each searched residue of the query."""
+        if query not in self._queries:
+            raise InputError(f"There was no query {query!r}.", hint="A name is the first word of a header.")
+        rows = self._alignment(query).a3m_rows()[1:]
+        return self.hits.filter(query=query).with_columns(aligned=pl.Series(rows, dtype=pl.String))
+
+    def write(self, path: str | Path | None, format: str | None = None) -> None:
+        """Write tsv, blast, a3m, stockholm or hmm: by default, what the path's ending says. None is standard output.
+
+        A path with `{query}` in it makes a file for each query.
+        """
+        format = checked_format(path, format, len(self._queries), self._inputs)
+        if EACH_QUERY not in str(path):
+            return self._write(path, format, list(self._queries))
+        for query in self._queries:
+            # A name must not lead out of the folder.
+            safe_name = "%2E" + quote(query[1:], safe="") if query.startswith(".") else quote(query, safe="")
+            self._write(str(path).replace(EACH_QUERY, safe_name), format, [query])
+
+    def _write(self, path: str | Path | None, format: str, queries: list[str]) -> None:
+        with output_file(path, inputs=self._inputs) as handle:
+            if format == "tsv":
+                return write_tsv(self.hits.filter(pl.col("query").is_in(queries)), handle)
+            for query in queries:
+                WRITERS[format](self._alignment(query), handle)
+
+    def _table(self, found: pl.DataFrame) -> pl.DataFrame:
+        return found.select(
+            "query",
+            protein=self._targets.proteins["protein"].gather(found["sequence_id"]),
+            seq_start=pl.col("start") + 1,
+            seq_end="stop",
+            query_start=pl.col("first_column") + pl.col("query_offset") + 1,
+            query_end=pl.col("last_column") + pl.col("query_offset"),
+            bit_score=pl.col("bit_score").cast(pl.Float64).round(1),
+            evalue=three_figures("evalue"),
+            round="round",
+            first_evalue=three_figures("joined_evalue"),
+            first_start=pl.col("joined_start") + 1,
+            first_end="joined_stop",
+            unguarded_start=pl.col("raw_start") + 1,
+            unguarded_end="raw_stop",
+        )
+
+    def _alignment(self, name: str) -> Alignment:
+        query, found = self._queries[name], self._found.get((name,), self._nothing)
+        length = len(query["residues"])
+        starts, stops = found["start"].to_numpy(), found["stop"].to_numpy()
+        paths = Paths.of(found, np.zeros(len(self._targets.proteins), np.int64))
+        proteins = self._targets.proteins["residues"].gather(found["sequence_id"])
+        hits = self._table(found).with_columns(
+            residues=proteins.str.slice(found["start"], found["stop"] - found["start"]),
+            cigar=pl.Series(cigars(paths, np.arange(len(found)), starts, stops, length), dtype=pl.String),
+        )
+        return Alignment(query | {"cigar": f"{length}M"}, hits.to_dicts())
+
+
+def checked_format(path: str | Path | None, format: str | None, n_queries: int, inputs: list[str]) -> str:
+    """The format to write there. It raises whatever can be known to fail, so call it before a long search."""
+    format = format or _ENDINGS.get(Path(path or "").suffix.lower(), "tsv")
+    if format != "tsv" and format not in WRITERS:
+        raise InputError(f"{format!r} is not a format for hits.", hint=f"Use one of: tsv, {', '.join(WRITERS)}.")
+    if format == "a3m" and n_queries > 1 and EACH_QUERY not in str(path):
+        raise InputError(
+            f"An A3M file holds one alignment, but there are {n_queries:,} queries.",
+            hint=f"Name a file for each, as in: -o '{EACH_QUERY}.a3m'",
+        )
+    refuse_to_overwrite(path, *inputs)
+    return format
+
+
+def search(
+    queries: ProteinSet,
+    targets: ProteinSet,
+    *,
+    iterations: int = 5,
+    inclusion: float = 0.002,
+    region: tuple[int, int] | None = None,
+    guard: bool = True,
+    threads: int | None = None,
+) -> Search:
+    if iterations < 1:
+        raise InputError(f"There must be at least one iteration, not {iterations}.")
+    if not 0 < inclusion <= 10:
+        raise InputError(f"The inclusion threshold is an E-value above 0 and at most 10, not {inclusion}.")
+    stretches = _stretches(queries.proteins, region)
+    sequences = masked(stretches["residues"])
+    plan = Plan(iterations, THOROUGH._replace(max_evalue=inclusion), guard)
+    with open_executor(threads) as executor:
+        # Each task indexes the targets again, which only a second thread repays.
+        tasks = engine.tasks(sequences.lengths, TASK_COLUMNS, 1 if threads == 1 else 2)
+        prepared = Targets.of(targets.proteins["residues"], targets.domains)
+        found = pl.concat(list(executor.map(_hits, tasks, sequences, prepared, plan)))
+    searched = stretches[found["profile"]]
+    found = found.with_columns(query=searched["protein"], query_offset=searched["seq_start"] - 1)
+    return Search(stretches, found, targets, queries.files + targets.files)
+
+
+def _stretches(queries: pl.DataFrame, region: tuple[int, int] | None) -> pl.DataFrame:
+    length = pl.col("residues").str.len_bytes().cast(pl.Int32)
+    if region is None:
+        return queries.with_columns(seq_start=1, seq_end=length)
+    start, end = region
+    if not 1 <= start <= end:
+        raise InputError(f"{start}-{end} is not a region.", hint="Count from 1, and put the start first.")
+    for name, residues in queries["protein", "residues"].iter_rows():
+        if len(residues) < end:
+            raise InputError(f"The region ends at {end}, but {name!r} has {len(residues)} residues.")
+    return queries.with_columns(pl.col("residues").str.slice(start - 1, end - start + 1), seq_start=start, seq_end=end)
+
+
+def _hits(task: range, queries: Sequences, targets: Targets, plan: Plan) -> pl.DataFrame:
+    hits = iterate(queries.take(np.array(task)), targets, plan).hits
+    return hits.with_columns(pl.col("profile") + int(task.start))

@@ -1,0 +1,142 @@
+"""The one way in for known domains: reads a table and matches its rows to proteins."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+
+from everestdb.errors import InputError
+from everestdb.inputs.domain_tables import Row, read_rows
+from everestdb.inputs.lines import Lines, excerpt
+from everestdb.inputs.sources import stem
+
+DEFAULT_ANALYSIS = "Pfam"
+
+_DOMAINS = pl.Schema(
+    {
+        **dict.fromkeys(["source", "protein"], pl.String()),
+        **dict.fromkeys(["seq_start", "seq_end"], pl.Int32()),
+        **dict.fromkeys(["reference_family", "reference_name", "clan"], pl.String()),
+    }
+)
+_ACCESSION = re.compile(r"(?:^|\|)(?:sp|tr|ref|gb|emb|dbj)\|([^|]+)")
+
+
+class KnownDomains(NamedTuple):
+    domains: pl.DataFrame  # source, protein, seq_start, seq_end, reference_family, reference_name, clan; sorted.
+    n_matched: int  # Rows of the table that matched a protein.
+    n_rows: int
+    path: str
+    sha256: str
+
+    @property
+    def summary(self) -> str:
+        return f"{self.n_matched:,} of {self.n_rows:,} known domains matched a protein."
+
+
+class _Protein(NamedTuple):
+    source: str
+    name: str
+    length: int
+    residues_hash: int
+
+
+def read_known_domains(path: str | Path, proteins: pl.DataFrame, analysis: str = DEFAULT_ANALYSIS) -> KnownDomains:
+    """The table's domains on `proteins` (source, protein, residues). `analysis` picks an InterPro member database."""
+    lines = Lines(Path(path))
+    index = _Index(proteins)
+    domains = []
+    n_rows = n_matched = 0
+    unmatched: Row | None = None
+    beyond: list[tuple[Row, _Protein]] = []
+    for row in read_rows(lines, analysis, lambda name: bool(index.named(name))):
+        n_rows += 1
+        matches = index.matches(row)
+        if not matches:
+            unmatched = unmatched or row
+            continue
+        if len({match.residues_hash for match in matches}) > 1:
+            raise _ambiguous(lines, row, matches)
+        n_matched += 1
+        if row.end > matches[0].length:
+            beyond.append((row, matches[0]))
+        domains += [(match.source, match.name, row.start, row.end, row.family, row.name, row.clan) for match in matches]
+    if not n_matched:
+        raise _none_matched(lines, unmatched, index, proteins)
+    if beyond:
+        row, protein = beyond[0]
+        raise lines.error(
+            row.line,
+            f"the domain ends at {row.end}, but {excerpt(protein.name)} has {protein.length} residues "
+            f"({len(beyond):,} of {n_matched:,} matched rows reach beyond their sequence).",
+            hint="The table probably describes other versions or isoforms of these proteins, or counts bases, "
+            "alignment columns or PDB residue numbers.",
+        )
+    frame = pl.DataFrame(domains, schema=_DOMAINS, orient="row").sort(pl.all(), nulls_last=True)
+    frame = frame.unique(_DOMAINS.names()[:5], keep="first", maintain_order=True)
+    return KnownDomains(frame, n_matched, n_rows, lines.name, lines.sha256)
+
+
+class _Index:
+    """Finds proteins by their whole name or, failing that, by accession."""
+
+    def __init__(self, proteins: pl.DataFrame) -> None:
+        self._by_name = defaultdict(list)
+        self._by_accession = defaultdict(list)
+        residues = pl.col("residues")
+        for row in proteins.select("source", "protein", length=residues.str.len_bytes(), hash=residues.hash()).rows():
+            protein = _Protein(*row)
+            self._by_name[protein.name].append(protein)
+            self._by_accession[_accession(protein.name)].append(protein)
+
+    def named(self, name: str) -> list[_Protein]:
+        return self._by_name.get(name) or self._qualified(name) or self._by_accession.get(_accession(name), [])
+
+    def _qualified(self, name: str) -> list[_Protein]:
+        """NAME@SOURCE, as the views and exports write a name that several sources use."""
+        bare, _, source = name.rpartition("@")
+        return [protein for protein in self._by_name.get(bare, []) if protein.source == source]
+
+    def matches(self, row: Row) -> list[_Protein]:
+        found = self.named(row.protein)
+        if not row.source:
+            return found
+        # A source may also be given by its file name.
+        exact = [protein for protein in found if protein.source == row.source]
+        source = Path(row.source).parent.joinpath(stem(row.source)).as_posix()
+        return exact or [protein for protein in found if protein.source == source]
+
+
+def _accession(name: str) -> str:
+    found = _ACCESSION.search(name)
+    return found[1] if found else name
+
+
+def _ambiguous(lines: Lines, row: Row, matches: list[_Protein]) -> InputError:
+    first = matches[0]
+    other = next(match for match in matches if match.residues_hash != first.residues_hash)
+    return lines.error(
+        row.line,
+        f"{excerpt(row.protein)} fits different proteins: {excerpt(first.name)} in {first.source} "
+        f"and {excerpt(other.name)} in {other.source}.",
+        hint="Give a table with the columns protein, start, end, family and source, using whole protein names.",
+    )
+
+
+def _none_matched(lines: Lines, row: Row | None, index: _Index, proteins: pl.DataFrame) -> InputError:
+    if row is None:
+        return InputError(f"{lines.name} has a header but no rows.")
+    if named := index.named(row.protein):
+        return InputError(
+            f"No row of {lines.name} matches a protein: its source column says {excerpt(row.source or '')} "
+            f"where the protein's source is {excerpt(named[0].source)}.",
+            hint="A source is the name of a sequence file, less its suffix. Correct the column, or remove it.",
+        )
+    return InputError(
+        f"No row of {lines.name} matches a protein: it has names like {excerpt(row.protein)}, "
+        f"and the proteins have names like {excerpt(proteins['protein'][0])}.",
+        hint="The table probably uses another kind of identifier, or describes other proteins. "
+        "A protein's name is the first word of its header.",
+    )

@@ -1,0 +1,1 @@
+"""Known domains: attaching them, novelty and evaluation."""

@@ -1,0 +1,98 @@
+"""Families compete for each stretch. Those that keep enough domains get an id, which is never used again."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+
+from everestdb.engine.voting import winners
+from everestdb.kernels import nature
+from everestdb.kernels.alphabet import Sequences, decode, encode
+from everestdb.kernels.fitting import evenly
+from everestdb.kernels.profiles import CONSENSUS, from_bytes
+from everestdb.selector.candidates import MIN_DOMAINS
+from everestdb.stages.contract import Output, Step
+from everestdb.stages.families.pick import worth
+from everestdb.stages.history import history
+from everestdb.stages.working import stored
+
+FLAG_SAMPLE = 12
+MIN_REPEAT_DOMAINS_EACH = 1.8
+
+
+def name(step: Step) -> Iterator[Output]:
+    old_families, old_domains = step.read("family_records"), step.read("family_domains")
+    # Until it has an id, a new family goes by its pick's number.
+    as_family = pl.col("pick_id").cast(pl.String).alias("family")
+    picks = step.read("picks").with_columns(as_family)
+    confidences = pl.concat([rows.select("family", "confidence") for rows in (old_families, picks)])
+    offered = pl.concat([old_domains, step.read("voted_domains").select(as_family, pl.exclude("pick_id"))])
+    domains = _settled(
+        offered.join(confidences, "family", maintain_order="left"),
+        old_families["family"],
+        step.parameters.min_confidence,
+    )
+
+    sizes = domains.group_by("family").len()
+    new = picks.join(sizes, "family").sort(-pl.col("len").cast(pl.Int64), "pick_id")
+    first_number = step.read("last_numbers")["family"].item() + 1
+    ids = dict(zip(new["family"], (f"EV{first_number + k:06}" for k in range(len(new))), strict=True))
+    domains, new = (rows.with_columns(pl.col("family").replace(ids)) for rows in (domains, new))
+    voters = step.read("model_sets").join(new.select("family", set="pick_id"), "set", maintain_order="left").drop("set")
+    consensus = [
+        decode(from_bytes(stored)[:, CONSENSUS]) for stored in voters.filter(voter=0).sort("family")["profile"]
+    ]
+    flags = _flags(domains.join(new, "family", "semi"), encode(step.read("all_sequences")["residues"]))
+
+    gone = old_families.join(sizes, "family", "anti")["family"]
+    for table in ("family_records", "family_models", "family_hmms"):
+        step.delete(table, gone)
+    new = new.sort("family").select("family", "confidence", "round", "cluster_id")
+    yield "family_records", new.with_columns(consensus=pl.Series(consensus, dtype=pl.String), flags=flags)
+    yield "family_models", voters
+    yield "family_history", history(old_domains, domains)
+    step.delete("domain_records")
+    resolved = domains.with_columns(pl.col("resolved_start") + 1).rename({"resolved_stop": "resolved_end"})
+    yield "domain_records", stored(resolved.drop("confidence"))
+
+
+def _settled(offered: pl.DataFrame, established: pl.Series, min_confidence: float) -> pl.DataFrame:
+    """The winners, once every family that wins too little has withdrawn and left its stretches to the others.
+
+    A doubtful family that loses much of what it finds is another view of those that win it. The bar rises in
+    steps, so that when two such families share a stretch, one goes and the other gains. A family that users may
+    already know by its id stays for as long as it has members.
+    """
+    n_offered, won = offered.group_by("family").agg(pl.col("confidence").first(), n_offered=pl.len()), winners(offered)
+    for bar in min_confidence * np.array([0.25, 0.5, 0.75, 1]):
+        while True:
+            sizes = won.group_by("family").len().join(n_offered, "family")
+            _, n_won, confidence, n_found = (column.to_numpy() for column in sizes)
+            is_wanted = worth(confidence, n_won) * (n_won / n_found) ** 2 >= bar
+            enough = sizes.filter(
+                n_won >= MIN_DOMAINS, pl.col("family").is_in(established.implode()) | pl.Series(is_wanted)
+            )
+            staying = offered.join(enough, "family", "semi", maintain_order="left")
+            if len(staying) == len(offered):
+                break
+            offered, won = staying, winners(staying)
+    return won
+
+
+def _flags(domains: pl.DataFrame, sequences: Sequences) -> pl.Series:
+    """For each family, in order of id."""
+    domains = domains.sort("family", "sequence_id", "start")
+    starts, stops = sequences.spans(domains)
+    sizes = domains.group_by("family", maintain_order=True).agg(pl.len(), pl.col("sequence_id").n_unique())
+    flags, first = [], 0
+    for _, n_domains, n_sequences in sizes.iter_rows():
+        sample = first + evenly(n_domains, FLAG_SAMPLE)
+        is_flagged = nature.flagged_shares(sequences.residues, starts[sample], stops[sample]) >= nature.FLAG_SHARES
+        flags.append(
+            [
+                *np.array(nature.FLAGS)[is_flagged].tolist(),
+                *["repeat"] * (n_domains >= MIN_REPEAT_DOMAINS_EACH * n_sequences),
+            ]
+        )
+        first += n_domains
+    return pl.Series(flags, dtype=pl.List(pl.String))

@@ -1,0 +1,101 @@
+"""Store what every list and page needs: unique protein names, labels, counts and matches to the reference."""
+
+from collections.abc import Callable, Iterator
+
+import polars as pl
+
+from everestdb.known.evaluation import best_matches
+from everestdb.stages.contract import Output, Step
+
+# Applied in order to the rest of a header, leaving the protein's name in words.
+HEADER_CLEANING = (
+    (r".*\[protein=(.*?)\](?: \[.*)?$", "$1"),  # NCBI translated coding sequences
+    (r".*\bdescription:", ""),  # Ensembl
+    (r"^(?:pep |# ).*", ""),  # Ensembl without a description, and Prodigal
+    (r"(?:^|\s)\[?\w+=.*", ""),  # UniProt's OS= and the like
+    (r"\s\[(?:\[\w+\])?[^\[]*\]$", ""),  # NCBI's organism
+    (r"^MULTISPECIES: |\s\(Fragments?\)|, partial$", ""),
+)
+SAYS_NOTHING = (
+    r"(?i)hypothetical|uncharacteri[sz]ed|unknown|unnamed|^(?:predicted |putative )?protein$|^\W*$"
+    r"|^\S*\d{4}\S*(?: protein)?$"  # Only a locus tag.
+)
+COMMON_WORD_SHARE = 0.3  # A word counts for a description when more members than this use it, and against it otherwise.
+PART_OF_PROTEIN = 0.65  # A family that covers less of its proteins is labelled with its place in them.
+
+
+def summarise(step: Step) -> Iterator[Output]:
+    for table, rows in summaries(step.read).items():
+        step.delete(table)
+        yield table, rows
+
+
+def summaries(read: Callable[[str], pl.DataFrame]) -> dict[str, pl.DataFrame]:
+    """The whole content of each summary table. `read` runs a query of sql/stages."""
+    members, reference = read("summary_members"), read("summary_reference")
+    return {
+        "qualified_names": read("summary_names"),
+        "family_summaries": _counts(members).join(labels(members), on="family").sort("family"),
+        "reference_matches": _matches(members if reference.height else members.clear(), reference),
+        "totals": read("summary_totals"),
+    }
+
+
+def labels(members: pl.DataFrame) -> pl.DataFrame:
+    """Each family's most typical description, with its place in the protein; failing that, its first member."""
+    start, end, length = pl.col("seq_start"), pl.col("seq_end"), pl.col("protein_length")
+    middle = (start + end) / 2 / length
+    place = (
+        pl.when(((end - start + 1) / length).median() >= PART_OF_PROTEIN)
+        .then(pl.lit(""))
+        .when(middle.quantile(0.75) < 0.45)
+        .then(pl.lit(", N-terminal"))
+        .when(middle.quantile(0.25) > 0.55)
+        .then(pl.lit(", C-terminal"))
+        .otherwise(pl.lit(", part"))
+    )
+    return (
+        members.group_by("family")
+        .agg(place=place, example=pl.format("like {}/{}-{}", "protein", start, end).first())
+        .join(_typical_descriptions(members), on="family", how="left")
+        .select("family", label=pl.coalesce(pl.col("description") + pl.col("place"), "example"))
+    )
+
+
+def _typical_descriptions(members: pl.DataFrame) -> pl.DataFrame:
+    cleaned = pl.col("description")
+    for pattern, replacement in HEADER_CLEANING:
+        cleaned = cleaned.str.replace_all(pattern, replacement)
+    uses, words = pl.col("uses"), pl.col("description").str.to_lowercase().str.extract_all(r"\w+").list.unique()
+    return (
+        members.unique(["family", "sequence_id", "description"])
+        .group_by("family", description=cleaned.str.strip_chars())
+        .agg(uses=pl.len())
+        .filter(~pl.col("description").str.contains(SAYS_NOTHING))
+        .with_columns(word=words, n_described=uses.sum().over("family"))
+        .explode("word")
+        .with_columns(word_uses=uses.sum().over("family", "word"))
+        .group_by("family", "description", "uses", "n_described")
+        .agg(pl.col("word_uses").sum(), n_words=pl.len())
+        .with_columns(typical=pl.col("word_uses") / pl.col("n_described") - COMMON_WORD_SHARE * pl.col("n_words"))
+        .sort("typical", "uses", "description", descending=[True, True, False])
+        .unique("family", keep="first")
+        .select("family", "description")
+    )
+
+
+def _counts(members: pl.DataFrame) -> pl.DataFrame:
+    return members.group_by("family").agg(
+        n_domains=pl.len(),
+        n_proteins=pl.struct("source", "protein").n_unique(),
+        n_sequences=pl.col("sequence_id").n_unique(),
+        n_sources=pl.col("source").n_unique(),
+        median_length=(pl.col("seq_end") - pl.col("seq_start") + 1).median().cast(pl.Int32),
+    )
+
+
+def _matches(members: pl.DataFrame, reference: pl.DataFrame) -> pl.DataFrame:
+    unique_name = pl.concat_str("protein", "source", separator=" ")
+    names = reference.group_by(reference_family="family").agg(pl.col("reference_name").min())
+    matches = best_matches(members.with_columns(protein=unique_name), reference.with_columns(protein=unique_name))
+    return matches.join(names, on="reference_family", how="left").sort("family")
