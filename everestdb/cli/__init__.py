@@ -1,6 +1,7 @@
 """The `everestdb` command: finds a subcommand, imports only that one, and prints errors."""
 
 import importlib
+import sys
 from typing import Any
 
 import click
@@ -48,9 +49,10 @@ class _LazyGroup(click.Group):
         try:
             return super().invoke(ctx)
         except EverestError as error:
-            click.echo(f"error: {error}", err=True)
-            if error.hint:
-                click.echo(f"hint: {error.hint}", err=True)
+            from everestdb.exports.text import PlainText  # It brings in DuckDB, which --help does without.
+
+            # A message may quote a name from a file.
+            PlainText(sys.stderr).write(f"error: {error}\n" + (f"hint: {error.hint}\n" if error.hint else ""))
             ctx.exit(1)
 
 

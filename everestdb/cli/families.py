@@ -9,7 +9,7 @@ from everestdb.cli.pages import database_argument, print_table
 from everestdb.database.facts import best_match
 from everestdb.database.queries import SORT_COLUMNS, VERDICTS, Database, FamilyFilter, Row
 from everestdb.exports.delimited import write_delimited
-from everestdb.exports.text import title
+from everestdb.exports.text import PlainText, title
 
 TERMINAL_ROWS = 40
 _ALPHABETICAL = ("family", "label", "reference_family", "reference_name", "name", "note", "verdict")
@@ -56,7 +56,7 @@ def command(database: Database, sort: str, reverse: bool, limit: int | None, **f
     columns = ["family", "label", "n_domains", "median_length", "confidence", "match", "flags", "verdict", "n_proteins"]
     rows = list(map(_cells, families))
     if not on_terminal:
-        write_delimited(columns, rows, sys.stdout)
+        write_delimited(columns, rows, PlainText(sys.stdout))
     elif not families:
         click.echo("No families match.")
     else:

@@ -2,8 +2,12 @@
 
 from typing import IO
 
+import polars as pl
+
 from everestdb.exports import Selection
+from everestdb.exports.text import CONTROL_CHARACTERS, REPLACEMENT
 
 
 def export(selection: Selection, handle: IO[bytes]) -> None:
-    selection.domains().write_parquet(handle)
+    plain = pl.col(pl.String).str.replace_all(CONTROL_CHARACTERS, REPLACEMENT)
+    selection.domains().with_columns(plain).write_parquet(handle)

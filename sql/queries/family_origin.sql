@@ -1,7 +1,6 @@
 -- One row: the cluster that a family grew from, and the models that vote for it.
 SELECT
     f.release, f.round, f.cluster_id,
-    (SELECT gathering FROM family_hmms WHERE family = $family) AS gathering,
     (
         SELECT coalesce(list({voter: voter, n_seeds: n_seeds, length: length, threshold: threshold} ORDER BY voter), [])
         FROM family_models

@@ -131,7 +131,7 @@ def test_the_writers_take_a_plain_frame():
 def test_tsv_guards_formulas_and_parquet_is_exact(exported, awkward, awkward_names, awkward_text):
     exact = pl.read_parquet(exported(awkward, "parquet"))
     assert exact.select("protein", "seq_start", "seq_end", "family").rows() == spans(awkward)
-    assert awkward_text in exact["note"]
+    assert awkward_text.replace("\x1b", "\ufffd") in exact["note"]
     with exported(awkward, "tsv").open(newline="", encoding="utf-8") as file:
         rows = list(csv.DictReader(file, delimiter="\t"))
     assert len(rows) == exact.height

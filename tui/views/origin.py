@@ -32,8 +32,6 @@ class Origin(Sheet):
             *(_entry("" if n else "History", _event(event)) for n, event in enumerate(history)),
             _entry("Consensus", counted(len(self.family["consensus"]), "column")),
         ]
-        if origin["gathering"] is not None:
-            lines.append(_entry("Exported HMM", f"gathering threshold {origin['gathering']:.1f} bits"))
         return [*lines, _entry("Voted by", counted(len(origin["models"]), "model")), Text(), *_voters(origin["models"])]
 
 
