@@ -1,10 +1,31 @@
 """How every kernel is compiled."""
 
+import inspect
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from numba import njit
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 
-# nogil lets the executor's threads run kernels side by side. Kernels count from zero, with exclusive ends.
-kernel: Callable[[Callable[..., Any]], Any] = njit(nogil=True, cache=True, error_model="numpy")
-inlined: Callable[[Callable[..., Any]], Any] = njit(nogil=True, cache=True, error_model="numpy", forceinline=True)
+from everestdb.code_stamps import checksum, with_imports
+
+
+class _Cache(FunctionCache):
+    """numba's own looks only at the kernel's file, though callees and constants from others are compiled into it."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        stamp = checksum(with_imports(Path(inspect.getfile(function))))
+        self._cache_file = IndexDataCacheFile(self.cache_path, self._impl.filename_base, stamp)
+
+
+def kernel(function: Callable[..., Any], inline: bool = False) -> Any:
+    """Kernels count from zero, with exclusive ends. nogil lets the executor's threads run them side by side."""
+    compiled: Any = njit(nogil=True, error_model="numpy", forceinline=inline)(function)
+    compiled._cache = _Cache(function)
+    return compiled
+
+
+def inlined(function: Callable[..., Any]) -> Any:
+    return kernel(function, inline=True)
