@@ -8,11 +8,12 @@ import numpy as np
 from pyhmmer import easel, plan7
 
 from everestdb.kernels import profiles
-from everestdb.kernels.alphabet import codes_of
+from everestdb.kernels.alphabet import END, UNKNOWN, codes_of
 
 _ALPHABET = easel.Alphabet.amino()
 # A quarter of hmmbuild's random sequences, which leaves E-values uncertain by a factor of about 1.3.
 _CALIBRATION: dict[str, Any] = {"EmN": 50, "EvN": 50, "EfN": 50}
+_BACKGROUND = np.array(plan7.Background(_ALPHABET).residue_frequencies)
 _INSERTED = bytes(range(ord("a"), ord("z") + 1))
 
 
@@ -64,3 +65,22 @@ def to_bytes(hmm: plan7.HMM) -> bytes:
     with io.BytesIO() as stream:
         hmm.write(stream, binary=True)
         return stream.getvalue()
+
+
+def odds_of(hmm: plan7.HMM) -> np.ndarray:
+    """By column and residue code: the odds of a match against HMMER's background. UNKNOWN has the mean score."""
+    odds = np.maximum(np.asarray(hmm.match_emissions)[1:] / _BACKGROUND, 1e-9)
+    return np.column_stack([odds, np.exp((np.log(odds) * _BACKGROUND).sum(axis=1))])
+
+
+def profile_of(hmm: plan7.HMM) -> np.ndarray:
+    """The engine's rows for a model of any length. The engine searches at most MAX_COLUMNS of them at a time."""
+    step, to = np.asarray(hmm.transition_probabilities)[1:], plan7.Transitions
+    gaps = np.column_stack([step[:, to.MI] * step[:, to.IM], step[:, to.MD] * np.roll(step[:, to.DM], -1)])
+    scores = np.rint(profiles.UNITS_PER_BIT * np.log2(odds_of(hmm)))
+    costs = np.rint(-profiles.UNITS_PER_BIT * np.log2(np.maximum(gaps, 1e-9)))
+    rows = np.zeros((hmm.M, profiles.ROW), np.int8)
+    rows[:, : UNKNOWN + 1], rows[:, END] = scores.clip(-profiles.MAX_SCORE, profiles.MAX_SCORE), -128
+    rows[:, [profiles.INSERT_OPEN, profiles.DELETE_OPEN]] = costs.clip(profiles.GAP_OPEN // 2, 2 * profiles.GAP_OPEN)
+    rows[:, profiles.CONSENSUS] = np.asarray(hmm.match_emissions)[1:].argmax(axis=1)
+    return rows
