@@ -9,7 +9,7 @@ DAMAGE = {
     "architectures": "UPDATE domain_records SET resolved_start = seq_start - 1",
     "domain_alignments": "UPDATE domain_records SET cigar = cigar || '1D'",
     "domain_values": "UPDATE domain_records SET evalue = 'nan'",
-    "families": "DELETE FROM family_hmms",
+    "families": "DELETE FROM family_models",
     "family_links": "INSERT INTO link_records VALUES ('A', 'precedes', 'B', 1)",
     "known_domains": "INSERT INTO reference_domains VALUES ('small', 'stranger', 0, 1, 2, 'F', NULL, NULL)",
     "protein_names": "INSERT INTO protein_records FROM protein_records LIMIT 1",

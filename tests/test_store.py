@@ -28,7 +28,7 @@ def change(path, statement):
     [
         ("DROP TABLE meta", "not an everestdb database"),
         ("DELETE FROM meta WHERE key = 'application'", "not an everestdb database"),
-        ("UPDATE meta SET value = '2' WHERE key = 'format_version'", "format version 2, newer"),
+        ("UPDATE meta SET value = '99' WHERE key = 'format_version'", "format version 99, newer"),
         ("UPDATE releases SET finished_at = NULL", "unfinished"),
         ("DELETE FROM releases", "unfinished"),
     ],

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from everestdb.database import store
+from everestdb.database.migration import quoted
 
 
 class Check(NamedTuple):
@@ -32,11 +33,11 @@ def _first_violation(connection: store.Connection, query: str) -> str | None:
 
 def _first_unreadable(connection: store.Connection) -> str | None:
     """Hashing every value makes DuckDB verify each block's checksum. Views, which can be vast, are only bound."""
-    for name, kind in connection.execute(
-        "SELECT table_name, table_type FROM information_schema.tables WHERE table_schema = 'main'"
+    for catalog, name, kind in connection.execute(
+        "SELECT table_catalog, table_name, table_type FROM information_schema.tables WHERE table_schema = 'main'"
     ).fetchall():
-        quoted = '"' + name.replace('"', '""') + '"'
-        query = f"DESCRIBE FROM {quoted}" if kind == "VIEW" else f"SELECT max(hash(COLUMNS(*))) FROM {quoted}"
+        relation = f"{quoted(catalog)}.main.{quoted(name)}"
+        query = f"DESCRIBE FROM {relation}" if kind == "VIEW" else f"SELECT max(hash(COLUMNS(*))) FROM {relation}"
         try:
             connection.execute(query).fetchall()
         except store.Error as error:

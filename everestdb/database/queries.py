@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from everestdb.database import store
 from everestdb.database.alignment import aligned
-from everestdb.errors import DatabaseError, InputError
+from everestdb.errors import InputError
 
 if TYPE_CHECKING:
     import polars as pl
@@ -74,13 +74,8 @@ class Database:
         """One transaction. It waits for this object's readers: a process cannot read and write one file at once."""
         with self._turn:
             self._turn.wait_for(lambda: self._n_readers == 0)
-            with store.connect(self.path, writable=True) as connection:
-                try:
-                    connection.begin()
-                    yield connection
-                    connection.commit()
-                except store.Error as error:
-                    raise DatabaseError(f"{self.path} cannot be written: {error}") from error
+            with store.writing(self.path) as connection:
+                yield connection
 
     def rows(self, query: str, **values: object) -> list[Row]:
         """The result of sql/queries/QUERY.sql."""

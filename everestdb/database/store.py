@@ -1,15 +1,19 @@
 """The only place that opens DuckDB. Light to import, because every quick command pays for it."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
 
+from everestdb.database import migration, schema
+from everestdb.database.migration import renew_working_tables as renew_working_tables
+from everestdb.database.schema import sql_names as sql_names
+from everestdb.database.schema import sql_text as sql_text
 from everestdb.errors import DatabaseError
 
-FORMAT_VERSION = 1
 STORAGE_VERSION = "v1.2.0"  # DuckDB's default would shut out older clients.
-SQL = Path(__file__).parent.parent / "sql"
 
 Connection = duckdb.DuckDBPyConnection
 Error = duckdb.Error
@@ -21,20 +25,23 @@ _NO_EXTENSIONS: Settings = {"autoinstall_known_extensions": False, "autoload_kno
 _SEALED: Settings = {**_NO_EXTENSIONS, "enable_external_access": False, "lock_configuration": True}
 
 
-def sql_text(name: str) -> str:
-    """The text of sql/NAME.sql, for example `sql_text("queries/info")`."""
-    return (SQL / f"{name}.sql").read_text(encoding="utf-8")
-
-
-def sql_names(folder: str) -> list[str]:
-    """The names of a folder's SQL files, in order, as `sql_text` takes them."""
-    return sorted(f"{folder}/{file.stem}" for file in (SQL / folder).glob("*.sql"))
-
-
 def working_tables() -> list[str]:
     """The tables that no result depends on."""
-    schemas = (sql_text(name) for name in sql_names("schema") if name.endswith("_working"))
-    return re.findall(r"^CREATE TABLE (\w+)", "\n".join(schemas), re.MULTILINE)
+    return list(schema.definitions("TABLE", working=True))
+
+
+def is_database(path: str | Path) -> bool:
+    """Whether a file is DuckDB's, by its content. A pipe is not read.
+
+    Ask before connecting: closing a file drops the locks that this process has on it.
+    """
+    try:
+        if not Path(path).is_file():
+            return False
+        with Path(path).open("rb") as file:
+            return file.read(12)[8:] == b"DUCK" and b"\0" in file.read(8)  # The version that follows is no text.
+    except OSError:
+        return False
 
 
 def work_folder(path: str | Path) -> Path:
@@ -49,7 +56,10 @@ def lock_file(path: str | Path) -> Path:
 
 
 def connect(path: str | Path, writable: bool = False) -> Connection:
-    """Open a finished database, with no access to other files. Anything else raises DatabaseError."""
+    """Open a finished database, with no access to other files. Anything else raises DatabaseError.
+
+    A reader sees a file of an earlier format as if it were of this one, but its cursors do not. Write with `writing`.
+    """
     path = Path(path)
     try:
         if not path.is_file():
@@ -59,9 +69,14 @@ def connect(path: str | Path, writable: bool = False) -> Connection:
     # Read-only first: a writable connection could alter a file that turns out not to be ours.
     connection = _open(path, _SEALED, read_only=True)
     try:
-        _require_finished(connection, path)
-    except BaseException:
+        meta = _meta(connection)
+        _require_finished(connection, meta, path)
+        if not writable and not migration.is_current(meta):
+            migration.overlay(connection, meta)
+    except BaseException as error:
         connection.close()
+        if isinstance(error, duckdb.Error):
+            raise _unopenable(path, str(error)) from error
         raise
     if not writable:
         return connection
@@ -73,19 +88,38 @@ def connect(path: str | Path, writable: bool = False) -> Connection:
     return connection
 
 
+@contextmanager
+def writing(path: str | Path) -> Iterator[Connection]:
+    """One transaction on a finished database, which also brings an earlier format up to date."""
+    with connect(path, writable=True) as connection:
+        try:
+            connection.begin()
+            _bring_up_to_date(connection)
+            yield connection
+            connection.commit()
+        except duckdb.Error as error:
+            raise DatabaseError(f"{path} cannot be written: {error}") from error
+
+
 def create(path: str | Path) -> Connection:
     """Make a database with the whole schema and no rows, and return a writable connection to it."""
     connection = open_unfinished(path)
     connection.begin()
     for name in sql_names("schema"):
         connection.execute(sql_text(name))
+    migration.write_stamp(connection)
     connection.commit()
     return connection
 
 
 def open_unfinished(path: str | Path) -> Connection:
-    """A writable connection to a file that a build is working on."""
-    return _open(Path(path), {**_NO_EXTENSIONS, "storage_compatibility_version": STORAGE_VERSION}, read_only=False)
+    """A writable connection to a file that a job is working on. An earlier format is brought up to date."""
+    settings: Settings = {**_NO_EXTENSIONS, "storage_compatibility_version": STORAGE_VERSION}
+    connection = _open(Path(path), settings, read_only=False)
+    connection.begin()
+    _bring_up_to_date(connection)
+    connection.commit()
+    return connection
 
 
 def write_compact_copy(connection: Connection, target: Path) -> None:
@@ -108,18 +142,25 @@ def _open(path: Path, settings: Settings, read_only: bool) -> Connection:
         raise _unopenable(path, str(error)) from error
 
 
-def _require_finished(connection: Connection, path: Path) -> None:
+def _meta(connection: Connection) -> dict[str, str]:
+    """Empty for a file that is not ours."""
     try:
-        meta = dict(connection.execute("SELECT key, value FROM meta").fetchall())
+        return dict(connection.execute("SELECT key, value FROM meta").fetchall())
     except (duckdb.CatalogException, duckdb.BinderException):
-        meta = {}
-    except duckdb.Error as error:
-        raise _unopenable(path, str(error)) from error
+        return {}
+
+
+def _bring_up_to_date(connection: Connection) -> None:
+    if (meta := _meta(connection)) and not migration.is_current(meta):
+        migration.migrate(connection, meta)
+
+
+def _require_finished(connection: Connection, meta: dict[str, str], path: Path) -> None:
     if meta.get("application") != "everestdb":
         raise _foreign(path)
-    if meta.get("format_version") != str(FORMAT_VERSION):
+    if meta.get("format_version") not in map(str, range(1, schema.FORMAT_VERSION + 1)):
         raise DatabaseError(
-            f"{path} has format version {meta.get('format_version')}, newer than the {FORMAT_VERSION} "
+            f"{path} has format version {meta.get('format_version')}, newer than the {schema.FORMAT_VERSION} "
             "that this everestdb reads.",
             hint="Upgrade everestdb.",
         )

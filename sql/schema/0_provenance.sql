@@ -4,7 +4,6 @@ CREATE TABLE meta (
     key   VARCHAR NOT NULL,
     value VARCHAR NOT NULL
 );
-INSERT INTO meta VALUES ('application', 'everestdb'), ('format_version', '1');
 COMMENT ON TABLE meta IS 'Facts about the file itself. application and format_version are checked on opening.';
 
 CREATE TABLE releases (

@@ -1,0 +1,99 @@
+"""Give a file of an earlier schema the present one: for one connection, or for good.
+
+The difference is worked out from sql/schema, so a new table, nullable column or view needs no code here: the table
+comes empty and the column NULL. Values that need more than that are in format_1.py. Working tables are left as they
+are, and so is whatever a user has added to the file.
+"""
+
+from duckdb import DuckDBPyConnection as Connection
+
+from everestdb.database import format_1, schema
+
+
+def is_current(meta: dict[str, str]) -> bool:
+    return schema.stamp().items() <= meta.items()
+
+
+def overlay(connection: Connection, meta: dict[str, str]) -> None:
+    """Hide what is out of date behind temporary views, which only this connection sees. The file is not touched."""
+    tables, views = _overlay_tables(connection, meta), schema.definitions("VIEW")
+    for statement in views.values():
+        connection.execute(_temporary(statement))
+    connection.execute(schema.comments([*tables, *views]).replace("COMMENT ON TABLE", "COMMENT ON VIEW"))
+    connection.execute(f"SET VARIABLE overlaid_tables = {tables}::VARCHAR[]")  # For queries/schema.sql.
+
+
+def migrate(connection: Connection, meta: dict[str, str]) -> None:
+    """Store what `overlay` shows. The caller's transaction makes it all or nothing."""
+    tables, views = _overlay_tables(connection, meta), schema.definitions("VIEW")
+    for name in tables:  # All before any is replaced, because one's rows may come from another's.
+        connection.execute(f"CREATE TEMP TABLE migrated_{name} AS FROM {name}")
+    for name in tables:
+        connection.execute(f"DROP VIEW temp.{name}; DROP TABLE IF EXISTS {name}")
+        connection.execute(schema.definitions("TABLE")[name])
+        rows, defined = connection.table(f"migrated_{name}"), connection.table(name).columns
+        for column, kind in zip(rows.columns, rows.types, strict=True):
+            if column not in defined:
+                connection.execute(f"ALTER TABLE {name} ADD COLUMN {quoted(column)} {kind}")
+        connection.execute(f"INSERT INTO {name} BY NAME FROM migrated_{name}; DROP TABLE migrated_{name}")
+    for name, statement in views.items():
+        connection.execute(f"DROP VIEW IF EXISTS {name}; {statement}")
+    connection.execute(schema.comments([*schema.definitions("TABLE"), *views]))
+    write_stamp(connection)
+
+
+def write_stamp(connection: Connection) -> None:
+    for key, value in schema.stamp().items():
+        connection.execute("DELETE FROM meta WHERE key = ?", [key])
+        connection.execute("INSERT INTO meta VALUES (?, ?)", [key, value])
+
+
+def renew_working_tables(connection: Connection) -> None:
+    """Replace a file's working tables, whichever release made them, with empty ones of this release."""
+    working = {*format_1.WORKING_TABLES, *schema.definitions("TABLE", working=True)}
+    for name in sorted(working - set(schema.definitions("TABLE"))):
+        connection.execute(f"DROP TABLE IF EXISTS {name}")
+    connection.execute(schema.text(working=True))
+
+
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def _overlay_tables(connection: Connection, meta: dict[str, str]) -> list[str]:
+    """Put a temporary view, with the present columns, in the place of each table that differs. Returns their names."""
+    [(catalog,)] = connection.execute("SELECT current_database()").fetchall()
+    conversions = format_1.conversions(connection) if meta["format_version"] == "1" else {}
+    queries = {}
+    for name, (columns, is_stored, is_same) in _compare_tables(connection).items():
+        if is_same and name not in conversions:
+            continue
+        rows = f"FROM {quoted(catalog)}.main.{name}" if is_stored else None
+        if name in conversions:
+            rows = f"WITH stored AS ({rows or 'SELECT NULL'}) FROM ({conversions[name]})"
+        queries[name] = f"SELECT {columns} WHERE false" + (f" UNION ALL BY NAME ({rows})" if rows else "")
+    for name, query in queries.items():
+        connection.execute(f"CREATE TEMP VIEW {name} AS {query}")
+    return list(queries)
+
+
+def _compare_tables(connection: Connection) -> dict[str, tuple[str, bool, bool]]:
+    """For each table of the schema: its columns as typed NULLs, whether the file has it, and whether exactly so.
+
+    Making each for a moment has DuckDB spell both definitions alike.
+    """
+    tables = schema.definitions("TABLE")
+    connection.execute("\n".join(map(_temporary, tables.values())))
+    listed = connection.execute("SELECT table_name, sql FROM duckdb_tables() WHERE schema_name = 'main'").fetchall()
+    comparison = {}
+    for name in tables:
+        spellings = [sql.replace("CREATE TEMP", "CREATE", 1) for table, sql in listed if table == name]
+        blank = connection.table(name)
+        columns = (f"NULL::{kind} AS {quoted(column)}" for column, kind in zip(blank.columns, blank.types, strict=True))
+        comparison[name] = (", ".join(columns), len(spellings) == 2, spellings[:1] == spellings[1:])
+    connection.execute("\n".join(f"DROP TABLE temp.{name};" for name in tables))
+    return comparison
+
+
+def _temporary(statement: str) -> str:
+    return statement.replace("CREATE", "CREATE TEMP", 1)
