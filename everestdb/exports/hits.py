@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Iterator
 from typing import IO, NamedTuple
 
 import polars as pl
@@ -18,8 +19,8 @@ class Alignment(NamedTuple):
     query: Row
     hits: list[Row]
 
-    def a3m_rows(self) -> list[str]:
-        return [aligned(row["residues"], row["cigar"]) for row in (self.query, *self.hits)]
+    def a3m_rows(self) -> Iterator[str]:
+        return (aligned(row["residues"], row["cigar"]) for row in (self.query, *self.hits))
 
 
 def three_figures(column: str) -> pl.Expr:
@@ -29,9 +30,9 @@ def three_figures(column: str) -> pl.Expr:
 
 def write_blast(alignment: Alignment, handle: IO[str]) -> None:
     """The twelve columns of BLAST's -outfmt 6."""
-    query, *rows = alignment.a3m_rows()
-    for hit, row in zip(alignment.hits, rows, strict=True):
-        row = row.strip("-")
+    query = alignment.query["residues"]
+    for hit in alignment.hits:
+        row = aligned(hit["residues"], hit["cigar"]).strip("-")
         facing = query[hit["query_start"] - alignment.query["seq_start"] :]
         same = [a == b for a, b in zip(facing, match_columns(row), strict=False) if b != "-"]
         fields = (
@@ -57,7 +58,7 @@ def write_stockholm(alignment: Alignment, handle: IO[str]) -> None:
 def write_hmm(alignment: Alignment, handle: IO[str]) -> None:
     from everestdb.engine.hmmer import build_hmm
 
-    model = build_hmm(alignment.a3m_rows())
+    model = build_hmm(list(alignment.a3m_rows()))
     model.name = alignment.query["protein"]
     text = io.BytesIO()
     model.write(text)

@@ -7,9 +7,11 @@ import polars as pl
 
 from everestdb.engine.search import Effort
 from everestdb.homologues.iterate import Plan, iterate
+from everestdb.homologues.queries import Query, in_pieces
 from everestdb.homologues.targets import THOROUGH, Targets, find
 from everestdb.kernels.alphabet import Sequences
-from everestdb.kernels.paths import Paths, lay_out
+from everestdb.kernels.paths import Paths
+from everestdb.kernels.projection import columns_at, identities
 
 # Three rounds, as in the paper. A profile gains nothing from more than a few hundred members.
 PROFILE_PLAN = Plan(3, Effort(max_evalue=0.002, shapes=3, depth=200))
@@ -54,18 +56,27 @@ class Reference(NamedTuple):
         )
 
 
-def known_hits(queries: Sequences, homologues: Targets, known: Sequences) -> pl.DataFrame:
+def known_hits(queries: list[Query], homologues: Targets, known: Sequences) -> pl.DataFrame:
     """The hits of each query's profile on the known proteins. They are too permissive to feed a profile."""
-    return find(iterate(queries, homologues, PROFILE_PLAN).profiles, known, FRAGMENT_EFFORT)
+    return in_pieces(
+        queries, lambda pieces: find(iterate(pieces, homologues, PROFILE_PLAN).profiles, known, FRAGMENT_EFFORT)
+    )
 
 
-def fragments(queries: Sequences, hits: pl.DataFrame, reference: Reference, max_identity: float | None) -> pl.DataFrame:
+def fragments(
+    queries: list[Query], hits: pl.DataFrame, reference: Reference, max_identity: float | None
+) -> pl.DataFrame:
     """A row for each known domain that a hit lies on, with places on the query.
 
     `first` and `last` bound the aligned part, and `query_start` and `query_stop` the whole domain, where the alignment
     comes near its ends. `cut_before` and `cut_after` are the boundaries that it implies, if any.
     """
-    hits = hits.with_row_index("hit")
+    known, edges = reference.sequences, np.cumsum([0, *(query.length for query in queries)])
+    paths, owners = Paths.of(hits, known.starts), hits["profile"].to_numpy()
+    codes = np.concatenate([query.cells[0] for query in queries])
+    hits = hits.with_row_index("hit").with_columns(
+        identical=identities(paths, known.residues, codes, edges[owners]), length=np.diff(edges)[owners]
+    )
     low, high = pl.max_horizontal("start", "domain_start"), pl.min_horizontal("stop", "domain_stop")
     found = (
         hits.drop("path")
@@ -77,13 +88,12 @@ def fragments(queries: Sequences, hits: pl.DataFrame, reference: Reference, max_
         **{"first": "low", "last": "high", "query_start": "domain_start", "query_stop": "domain_stop"},
         **{"cut_before": "left", "cut_after": "right"},
     }
-    known_places = found.select(pl.col(*places.values()).fill_null(0)).to_numpy()
-    identical, columns = _projected(queries, hits, reference.sequences, found["hit"].to_numpy(), known_places)
-    hits = hits.with_columns(identical=identical, length=queries.lengths[hits["profile"].to_numpy()])
+    positions = found.select(pl.col(*places.values()).fill_null(0)).to_numpy(order="c")
+    positions = positions + known.starts[found["sequence_id"].to_numpy(), None]
+    columns = columns_at(paths, found["hit"].to_numpy(writable=True), positions)
     found = found.with_columns(
-        *pl.DataFrame(columns, list(places), orient="row"),
-        length=hits["length"].gather(found["hit"]),
-        identity=identical[found["hit"].to_numpy()] / (found["last_column"] - found["first_column"]),
+        *pl.DataFrame(columns.clip(0, found["length"].to_numpy()[:, None]), list(places), orient="row"),
+        identity=pl.col("identical") / (pl.col("last_column") - pl.col("first_column")),
     )
     if max_identity is not None:
         found = found.join(
@@ -114,22 +124,6 @@ def _credible(side: str, outside: pl.Expr, inside: pl.Expr) -> pl.Expr:
         & (outside >= neighbour_room.fill_null(ROOM))
         & (neighbour_room.is_not_null() | mostly_aligned)
     )
-
-
-def _projected(
-    queries: Sequences, hits: pl.DataFrame, known: Sequences, owners: np.ndarray, places: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each hit's identical residues; and places[k], on the protein of hit owners[k], as places on its query."""
-    paths, origins = Paths.of(hits, known.starts), known.starts[hits["sequence_id"].to_numpy()]
-    identical, columns = np.zeros(len(hits), np.int64), np.zeros(places.shape, np.int32)
-    edges = np.searchsorted(hits["profile"].to_numpy(), np.arange(len(queries.starts) + 1))
-    for query in np.flatnonzero(np.diff(edges)).tolist():
-        first, last, codes = edges[query], edges[query + 1], queries.codes(query)
-        cells, _, positions = lay_out(paths, np.arange(first, last), known.residues, len(codes))
-        identical[first:last] = (cells == codes).sum(axis=1)
-        for k in range(*np.searchsorted(owners, (first, last))):
-            columns[k] = positions[owners[k] - first].searchsorted(origins[owners[k]] + places[k])
-    return identical, columns
 
 
 def _too_similar(hits: pl.DataFrame, max_identity: float) -> pl.DataFrame:

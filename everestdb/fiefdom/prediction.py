@@ -5,14 +5,11 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
 import polars as pl
 
 from everestdb.database import protein_sets
 from everestdb.database.protein_sets import Paths, ProteinSet
 from everestdb.database.queries import Database
-from everestdb.engine import search
-from everestdb.engine.executors import open_executor
 from everestdb.errors import InputError
 from everestdb.exports.constructs import write_constructs
 from everestdb.exports.curve_plot import write_curves
@@ -21,9 +18,9 @@ from everestdb.exports.hits import three_figures
 from everestdb.exports.tsv import write_tsv
 from everestdb.fiefdom import curve as fiefdom
 from everestdb.fiefdom.fragments import Reference, fragments, known_hits
+from everestdb.homologues.queries import Query, in_tasks, of_sequences
 from everestdb.homologues.targets import Targets
 from everestdb.inputs.known_domains import DEFAULT_ANALYSIS
-from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.complexity import masked
 
 MIN_CONSTRUCT = 15
@@ -165,25 +162,22 @@ def predict(
         if share is not None and not 0 <= share <= 1:
             raise InputError(f"{name} lies between 0 and 1, not at {share}.", hint="Write 40% as 0.4.")
     left_out = _left_out(inputs, max_identity is not None, leave_out)
-    queries, known = masked(inputs.queries.proteins["residues"]), masked(inputs.known.proteins["residues"])
-    shared = (
-        queries,
+    found = in_tasks(
+        _fragments,
+        of_sequences(inputs.queries.proteins["residues"]),
+        threads,
         Targets.of(inputs.homologues.proteins["residues"], inputs.homologues.domains),
-        Reference.of(known, inputs.known.domains, termini),
+        Reference.of(masked(inputs.known.proteins["residues"]), inputs.known.domains, termini),
         None if max_identity == 1 else max_identity,
     )
-    with open_executor(threads) as executor:
-        found = pl.concat(list(executor.map(_fragments, search.tasks(queries.lengths), *shared)))
     found = found.join(left_out, on=["profile", "sequence_id"], how="anti").with_columns(weight=fiefdom.WEIGHT)
-    return Boundaries(inputs, found.sort("profile", "evalue", "sequence_id", "low"), threshold)
+    return Boundaries(inputs, found.sort("profile", "evalue", "sequence_id", "low", "first"), threshold)
 
 
 def _fragments(
-    task: range, queries: Sequences, homologues: Targets, reference: Reference, max_identity: float | None
+    queries: list[Query], homologues: Targets, reference: Reference, max_identity: float | None
 ) -> pl.DataFrame:
-    queries = queries.take(np.array(task))
-    found = fragments(queries, known_hits(queries, homologues, reference.sequences), reference, max_identity)
-    return found.with_columns(pl.col("profile") + int(task.start))
+    return fragments(queries, known_hits(queries, homologues, reference.sequences), reference, max_identity)
 
 
 def _left_out(inputs: Inputs, identical: bool, level: str | None) -> pl.DataFrame:

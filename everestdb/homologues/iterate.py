@@ -1,5 +1,6 @@
 """Iterative search: each round's hits make the next round's profile."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +8,7 @@ import polars as pl
 
 from everestdb.engine.search import Effort
 from everestdb.homologues import guard
+from everestdb.homologues.queries import Query
 from everestdb.homologues.targets import Targets, find
 from everestdb.kernels import profiles
 from everestdb.kernels.alphabet import BACKGROUND, SUBSTITUTION, UNKNOWN, Sequences
@@ -30,14 +32,14 @@ class Outcome(NamedTuple):
     profiles: Profiles
 
 
-def iterate(queries: Sequences, targets: Targets, plan: Plan) -> Outcome:
+def iterate(queries: Sequence[Query], targets: Targets, plan: Plan) -> Outcome:
     """Each query's hits in its last round, and the profile that they make.
 
     Beside the engine's columns, a hit has the `round` in which it joined, the `joined_evalue`, `joined_start` and
     `joined_stop` it had then, and the `raw_start` and `raw_stop` of its alignment before the guard cut it.
     `profile` is the query's index. A query's search ends with the first round that brings no new hit.
     """
-    rows = [profiles.from_sequence(queries.codes(query)) for query in range(len(queries.starts))]
+    rows = [profiles.from_sequence(query.cells[0]) for query in queries]
     active, members, last_hits = np.arange(len(rows), dtype=np.int32), None, []
     for round in range(1, plan.iterations + 1):
         searching = Profiles.of([rows[query] for query in active])
@@ -48,12 +50,12 @@ def iterate(queries: Sequences, targets: Targets, plan: Plan) -> Outcome:
         hits, members = _with_history(hits, members, round)
         feeding = guard.held(hits, targets.sequences) if plan.guarded else hits
         for (query,), own in feeding.group_by("profile"):
-            rows[query] = _profile(queries.codes(query), own, targets.sequences)
+            rows[query] = _profile(queries[query], own, targets.sequences)
         active = np.unique(hits.filter(round=round)["profile"].to_numpy())
         last_hits.append(hits.filter(~pl.col("profile").is_in(active) | (round == plan.iterations)))
         if not len(active):
             break
-    return Outcome(pl.concat(last_hits).sort("profile", "evalue", "sequence_id", "start"), Profiles.of(rows))
+    return Outcome(pl.concat(last_hits), Profiles.of(rows))
 
 
 def _with_history(hits: pl.DataFrame, members: pl.DataFrame | None, round: int) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -81,9 +83,9 @@ def _with_history(hits: pl.DataFrame, members: pl.DataFrame | None, round: int) 
     return hits, pl.concat([members, hits.filter(round=round).select(members.columns)])
 
 
-def _profile(query: np.ndarray, hits: pl.DataFrame, targets: Sequences) -> np.ndarray:
-    cells, inserted, _ = lay_out(Paths.of(hits, targets.starts), np.arange(len(hits)), targets.residues, len(query))
-    cells, inserted = np.vstack([query, cells]), np.pad(inserted, ((1, 0), (0, 0)))
+def _profile(query: Query, hits: pl.DataFrame, targets: Sequences) -> np.ndarray:
+    cells, inserted, _ = lay_out(Paths.of(hits, targets.starts), np.arange(len(hits)), targets.residues, query.length)
+    cells, inserted = np.vstack([query.cells, cells]), np.vstack([query.inserted, inserted])
     counts = profiles.column_counts(cells, inserted, profiles.sequence_weights(cells))
     rows = profiles.from_counts(counts)
     expected = (counts[:, :UNKNOWN] + 1e-6 * BACKGROUND) @ SUBSTITUTION

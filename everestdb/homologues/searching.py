@@ -7,20 +7,16 @@ import numpy as np
 import polars as pl
 
 from everestdb.database.protein_sets import ProteinSet
-from everestdb.engine import search as engine
-from everestdb.engine.executors import open_executor
 from everestdb.errors import InputError
 from everestdb.exports.files import output_file, refuse_to_overwrite
 from everestdb.exports.hits import WRITERS, Alignment, three_figures
 from everestdb.exports.tsv import write_tsv
 from everestdb.homologues.iterate import Plan, iterate
+from everestdb.homologues.queries import Query, in_pieces, in_tasks, of_sequences
 from everestdb.homologues.targets import THOROUGH, Targets
-from everestdb.kernels.alphabet import Sequences
-from everestdb.kernels.complexity import masked
 from everestdb.kernels.paths import Paths, cigars
 
 EACH_QUERY = "{query}"
-TASK_COLUMNS = 100_000  # A third of the engine's usual, since no limit of depth bounds the hits.
 _ENDINGS = {".m8": "blast", ".a3m": "a3m", ".sto": "stockholm", ".stk": "stockholm", ".hmm": "hmm"}
 
 
@@ -41,7 +37,7 @@ class Search:
         """One query's hits, with `aligned` as in A3M: a capital or dash for each searched residue of the query."""
         if query not in self._queries:
             raise InputError(f"There was no query {query!r}.", hint="A name is the first word of a header.")
-        rows = self._alignment(query).a3m_rows()[1:]
+        rows = list(self._alignment(query).a3m_rows())[1:]
         return self.hits.filter(query=query).with_columns(aligned=pl.Series(rows, dtype=pl.String))
 
     def write(self, path: str | Path | None, format: str | None = None) -> None:
@@ -124,13 +120,10 @@ def search(
     if not 0 < inclusion <= 10:
         raise InputError(f"The inclusion threshold is an E-value above 0 and at most 10, not {inclusion}.")
     stretches = _stretches(queries.proteins, region)
-    sequences = masked(stretches["residues"])
     plan = Plan(iterations, THOROUGH._replace(max_evalue=inclusion), guard)
-    with open_executor(threads) as executor:
-        # Each task indexes the targets again, which only a second thread repays.
-        tasks = engine.tasks(sequences.lengths, TASK_COLUMNS, 1 if threads == 1 else 2)
-        prepared = Targets.of(targets.proteins["residues"], targets.domains)
-        found = pl.concat(list(executor.map(_hits, tasks, sequences, prepared, plan)))
+    prepared = Targets.of(targets.proteins["residues"], targets.domains)
+    found = in_tasks(in_pieces, of_sequences(stretches["residues"]), threads, _hits, prepared, plan)
+    found = found.sort("profile", "evalue", "sequence_id", "start", "first_column")
     searched = stretches[found["profile"]]
     found = found.with_columns(query=searched["protein"], query_offset=searched["seq_start"] - 1)
     return Search(stretches, found, targets, queries.files + targets.files)
@@ -149,6 +142,5 @@ def _stretches(queries: pl.DataFrame, region: tuple[int, int] | None) -> pl.Data
     return queries.with_columns(pl.col("residues").str.slice(start - 1, end - start + 1), seq_start=start, seq_end=end)
 
 
-def _hits(task: range, queries: Sequences, targets: Targets, plan: Plan) -> pl.DataFrame:
-    hits = iterate(queries.take(np.array(task)), targets, plan).hits
-    return hits.with_columns(pl.col("profile") + int(task.start))
+def _hits(queries: list[Query], targets: Targets, plan: Plan) -> pl.DataFrame:
+    return iterate(queries, targets, plan).hits

@@ -1,4 +1,4 @@
-"""Proteins made ready to search, and profiles of any length against them."""
+"""Proteins made ready to search, and hits on them whose E-values allow for composition."""
 
 from typing import NamedTuple
 
@@ -11,13 +11,13 @@ from everestdb.kernels.complexity import masked
 from everestdb.kernels.composition import composition_bits
 from everestdb.kernels.profiles import Profiles
 
-# The engine's E-values suit its quickest filters. With THOROUGH ones, more chance alignments pass: on shuffled
-# proteins, CHANCE_FACTOR times as many. benchmarks/search.py checks the fit.
-CHANCE_FACTOR = 3.6
+# The engine's E-values suit its quickest filters. THOROUGH ones pass this many times as many chance alignments.
+CHANCE_FACTOR = 1.5
 FILTER_EVALUE = 0.125  # The filters lose most near their threshold, so theirs is never stricter than this.
-# Composition is taken over a hit and this many residues on either side. Homology itself makes it alike, so a hit pays
-# only for what exceeds the slack, and then a share.
-COMPOSITION_REACH, COMPOSITION_SLACK, COMPOSITION_SHARE = 100, 16, 0.42
+COMPOSITION_REACH = 300  # Composition is taken over a hit and this many residues on either side.
+# A hit pays what composition alone earns a column, for this many columns times the root of its length. Chance
+# alignments are short and so pay in full; long ones are homologues, whose composition is alike by descent.
+COMPOSITION_COLUMNS = 5.7
 THOROUGH = search.Effort(shapes=6, words_per_column=4.0, chance_windows=2000.0)
 
 
@@ -41,25 +41,9 @@ class Targets(NamedTuple):
 
 
 def find(profiles: Profiles, targets: Sequences, effort: search.Effort) -> pl.DataFrame:
-    """The engine's hits. A profile too long for it goes in overlapping pieces, and its hits may then come in parts."""
-    lengths = np.diff(profiles.offsets)
-    pieces = search.pieces(lengths).select(owner="sequence_id", offset="start", end="stop")
-    rows = Profiles.of([profiles.one(owner)[offset:end] for owner, offset, end in pieces.iter_rows()])
-    # Two pieces share the hits in their overlap between them, by where a hit's middle lies.
-    margin = search.PIECE_OVERLAP // 2
-    pieces = pieces.with_row_index("profile").with_columns(
-        low=pl.when(pl.col("offset") > 0).then(pl.col("offset") + margin).otherwise(0),
-        high=pl.col("end") - margin * (pl.col("end") < pl.col("end").max().over("owner")),
-    )
     looser = effort._replace(max_evalue=max(effort.max_evalue, FILTER_EVALUE))
-    hits = _rescored(search.find(rows, targets, int(targets.lengths.sum()), looser), rows, targets)
-    return (
-        hits.join(pieces.cast(pl.Int32), on="profile", maintain_order="left")
-        .with_columns(pl.col("first_column", "last_column") + pl.col("offset"), profile="owner")
-        .filter(((pl.col("first_column") + pl.col("last_column")) // 2).is_between("low", "high", closed="left"))
-        .filter(pl.col("evalue") <= effort.max_evalue)
-        .select(hits.columns)
-    )
+    hits = _rescored(search.find(profiles, targets, int(targets.lengths.sum()), looser), profiles, targets)
+    return hits.filter(pl.col("evalue") <= effort.max_evalue)
 
 
 def _rescored(hits: pl.DataFrame, profiles: Profiles, targets: Sequences) -> pl.DataFrame:
@@ -70,9 +54,8 @@ def _rescored(hits: pl.DataFrame, profiles: Profiles, targets: Sequences) -> pl.
     )
     rows = hits["first_column", "last_column"].to_numpy() + profiles.offsets[hits["profile"].to_numpy(), None]
     boxes = np.ascontiguousarray(np.column_stack([rows, *targets.spans(around)]))
-    cost = (
-        np.maximum(0, composition_bits(profiles.rows, targets.residues, boxes) - COMPOSITION_SLACK) * COMPOSITION_SHARE
-    )
+    earned = composition_bits(profiles.rows, targets.residues, boxes).clip(0)
+    cost = COMPOSITION_COLUMNS * earned / np.sqrt(rows[:, 1] - rows[:, 0])
     return hits.with_columns(
         bit_score=pl.col("bit_score") - cost,
         evalue=CHANCE_FACTOR * pl.col("evalue") * 2 ** cost.clip(max=1000),

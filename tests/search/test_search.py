@@ -1,7 +1,7 @@
 import io
-import subprocess
-import sys
+import tracemalloc
 
+import numpy as np
 import polars as pl
 import pyhmmer
 import pytest
@@ -10,6 +10,7 @@ import everestdb
 from everestdb.database.alignment import match_columns
 from everestdb.homologues import guard
 from everestdb.homologues.iterate import Plan, iterate
+from everestdb.homologues.queries import of_sequences
 from everestdb.homologues.targets import THOROUGH, Targets, find
 from everestdb.inputs.proteins import read_proteins
 from everestdb.kernels.complexity import masked
@@ -72,14 +73,14 @@ def test_the_guard_keeps_a_neighbouring_domain_out(search, evolution):
 def test_a_hit_feeds_the_profile_with_its_first_ends(evolution):
     domain = evolution.protein(100)
     targets = Targets.of(pl.Series([domain]))
-    hits = iterate(masked(pl.Series([domain])), targets, PLAN).hits
+    hits = iterate(of_sequences(pl.Series([domain])), targets, PLAN).hits
     held = guard.held(hits.with_columns(joined_start=20, joined_stop=70), targets.sequences)
     assert held.select("start", "stop", "first_column", "last_column", "path").row(0) == (20, 70, 20, 70, [50])
 
 
 def test_a_known_domain_stops_a_short_extension(evolution):
     domain, neighbour = evolution.protein(100), evolution.protein(100)
-    query, proteins = masked(pl.Series([domain + neighbour[:5]])), pl.Series([domain + neighbour])
+    query, proteins = of_sequences(pl.Series([domain + neighbour[:5]])), pl.Series([domain + neighbour])
     domains = pl.DataFrame({"sequence_id": [0, 0], "start": [0, 100], "stop": [100, 200]})
     assert iterate(query, Targets.of(proteins), PLAN).hits["stop"].to_list() == [105]
     assert iterate(query, Targets.of(proteins, domains), PLAN).hits["stop"].to_list() == [100]
@@ -105,12 +106,31 @@ def test_a_query_longer_than_a_profile_finds_each_part_once(search, evolution):
     assert sorted(hits["protein", "query_start"].rows()) == sorted((name, at + 1) for name, at in starts.items())
 
 
-def test_evalues_count_chance_hits(evolution):
-    queries = masked(pl.Series([evolution.protein(150) for _ in range(150)]))
-    targets = masked(pl.Series([evolution.protein(500) for _ in range(1000)]))
-    hits = find(Profiles.of([from_sequence(queries.codes(k)) for k in range(150)]), targets, THOROUGH)
-    assert 150 / 3 < len(hits) < 150 * 2
-    assert (hits["evalue"] <= 0.01).sum() <= 6
+def test_memory_is_linear_in_a_query_s_length(search, evolution):
+    unit = evolution.protein(100)
+    targets = {f"p{k}": evolution.relative(unit, 0.7) for k in range(40)}
+    peaks = []
+    for copies in (1, 10, 40):  # The first loads the kernels.
+        tracemalloc.start()
+        hits = search({"long": "".join(unit + evolution.protein(900) for _ in range(copies))}, targets).hits
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert len(hits) > 500 and peaks[2] < 4 * peaks[1]
+
+
+@pytest.mark.parametrize("membrane", [False, True])
+def test_evalues_count_the_hits_on_shuffled_proteins(demo_fasta, membrane):
+    proteins = read_proteins(demo_fasta).proteins["residues"].str.head(400)
+    if membrane:
+        proteins = proteins[(proteins.str.count_matches("[AFGILMVW]") / proteins.str.len_bytes()).arg_sort().tail(100)]
+    queries, random = masked(proteins.head(200)), np.random.default_rng(1)
+    shuffled = pl.Series(
+        ["".join(random.permutation(list(one))) for one in proteins.sample(1000, with_replacement=True, seed=1)]
+    )
+    rows = [from_sequence(queries.codes(k)) for k in range(len(queries.starts))]
+    hits = find(Profiles.of(rows), masked(shuffled), THOROUGH)
+    assert len(rows) / 2 < len(hits) < len(rows) * 2
+    assert (hits["evalue"] <= 0.1).sum() < 0.2 * len(rows)
 
 
 def test_a_query_s_hits_do_not_depend_on_the_others_or_on_threads(search, small_proteins):
@@ -188,8 +208,3 @@ def test_a_database_is_a_target(small_db, small_proteins, write_fasta, everestdb
     assert (
         pl.read_csv(io.StringIO(everestdb_cli("search", query, small_db).stdout), separator="\t").rows() == hits.rows()
     )
-
-
-def test_the_function_is_not_hidden_by_the_subpackage():
-    code = "import everestdb.search.statistics, everestdb; print(everestdb.search.__module__)"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "everestdb.api"

@@ -1,10 +1,10 @@
-"""The trimming kernels against plain lists of matched pairs."""
+"""The kernels that walk paths, against plain lists of matched pairs."""
 
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from everestdb.kernels import profiles, trimming
+from everestdb.kernels import profiles, projection, trimming
 from everestdb.kernels.paths import Paths
 
 matches = st.integers(1, 9)
@@ -43,6 +43,21 @@ def test_parts_hold_every_pair_and_no_long_insertion(runs):
     assert [position for part in positions for position in part] == [position for position, _ in pairs(runs)]
     assert len(parts) == 1 + sum(gap >= 4 for gap in runs[1::2])
     assert all(np.diff(part).max(initial=1) <= 4 for part in positions)
+
+
+@given(paths)
+def test_a_position_is_projected_to_its_column(runs):
+    positions, columns = np.array(pairs(runs)).T
+    [found] = projection.columns_at(one_path(runs), np.zeros(1, np.uint32), np.arange(80)[None])
+    assert list(found[:11]) == list(range(-7, 4)) and found[79] == columns[-1] + 79 - positions[-1]
+    assert list(found[positions + 1]) == list(columns + 1)
+
+
+@given(paths)
+def test_identities_are_counted_over_the_pairs(runs):
+    residues, queries = np.random.default_rng(1).integers(0, 3, (2, 90), np.int8)
+    [count] = projection.identities(one_path(runs), residues, queries, np.array([5]))
+    assert count == sum(residues[position] == queries[5 + column] for position, column in pairs(runs))
 
 
 def core(scores, share, barrier_at=None):
