@@ -9,11 +9,14 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from everestdb.known.diagrams import MIN_MEMBERS, Diagrams, score_diagrams
+from everestdb.known.overlaps import numbered, overlaps
+
 RULES = ("paper", "strict")
 GOOD = 0.75  # A pair of families is good when selectivity and sensitivity both reach this.
-MIN_MEMBERS = 5  # Smaller families are too easy to count.
 
-_MEETS = pl.col("overlap") >= 0.8 * pl.col("shorter")
+_SHORTER = pl.min_horizontal("length", "other_length")
+_MEETS = pl.col("overlap") >= 0.8 * _SHORTER
 _COINCIDES = pl.col("jaccard") >= 0.5
 _MEASURES = ("selectivity", "sensitivity", "score", "good")
 
@@ -21,11 +24,13 @@ _MEASURES = ("selectivity", "sensitivity", "score", "good")
 @dataclass(frozen=True)
 class Evaluation:
     """`figures` holds counts and percentages. The frames have a row per family and per reference family, with its
-    best partner and their selectivity, sensitivity, score and verdict under each rule."""
+    best partner and their selectivity, sensitivity, score and verdict under each rule. `diagrams` judges single
+    domains."""
 
     figures: dict[str, float]
     families: pl.DataFrame
     reference_families: pl.DataFrame
+    diagrams: Diagrams
 
     def judged_means(self) -> dict[str, float]:
         """Mean selectivity, sensitivity and score under each rule, over the families that count towards accuracy."""
@@ -37,29 +42,35 @@ class Evaluation:
         return self.families.filter(pl.col("n_domains") >= MIN_MEMBERS).select(means).row(0, named=True)
 
 
-def evaluate(domains: pl.DataFrame, reference: pl.DataFrame) -> Evaluation:
-    """Coverage, accuracy and redundancy of `domains`, and the rows behind them."""
-    domains, reference = _numbered(domains), _numbered(reference)
-    overlaps = _overlaps(domains, reference)
+def evaluate(
+    domains: pl.DataFrame, reference: pl.DataFrame, resolved: pl.DataFrame | None = None, min_members: int = MIN_MEMBERS
+) -> Evaluation:
+    """Coverage, accuracy and redundancy of `domains`, and the rows behind them.
+
+    Before those come the figures of `score_diagrams`, with `min_members`, for `resolved` or else for `domains`.
+    """
+    diagrams = score_diagrams(domains if resolved is None else resolved, reference, min_members)
+    domains, reference = numbered(domains), numbered(reference)
+    meetings = overlaps(domains, reference)
     families = _sizes(domains)
     known = (
         reference.with_columns(hetero=pl.col("family").n_unique().over("protein") > 1)
         .group_by(reference_family="family")
         .agg(n_domains=pl.len(), hetero=pl.col("hetero").any())
     )
-    repeated = _overlaps(domains, domains).filter(pl.col("id") != pl.col("other_id"), pl.col("jaccard") >= 0.8)
+    repeated = overlaps(domains, domains).filter(pl.col("id") != pl.col("other_id"), pl.col("jaccard") >= 0.8)
     countable = pl.col("n_domains") >= MIN_MEMBERS
-    figures: dict[str, float] = {
+    figures = diagrams.figures | {
         "families": families.filter(countable).height,
         "domains": domains.height,
         "redundant": _percentage(domains["id"].is_in(repeated["id"].implode())),
     }
     for rule in RULES:
-        pairs = _family_pairs(overlaps, reference, rule)
+        pairs = _family_pairs(meetings, reference, rule)
         good = f"{rule}_good"
         families = families.join(_best(pairs, "family", "reference_family", rule), on="family", how="left")
         met = pl.col("family").is_in(
-            overlaps.filter(_MEETS if rule == "paper" else _MEETS | _COINCIDES)["family"].implode()
+            meetings.filter(_MEETS if rule == "paper" else _MEETS | _COINCIDES)["family"].implode()
         )
         families = families.with_columns(pl.when(met).then(pl.col(good).fill_null(False)).alias(good))
         known = known.join(_best(pairs, "reference_family", "family", rule), on="reference_family", how="left")
@@ -67,15 +78,15 @@ def evaluate(domains: pl.DataFrame, reference: pl.DataFrame) -> Evaluation:
         figures[f"{rule}_coverage"] = _percentage(known.filter(countable)[good])
         figures[f"{rule}_hetero_coverage"] = _percentage(known.filter(countable, "hetero")[good])
         figures[f"{rule}_accuracy"] = _percentage(families.filter(countable)[good].drop_nulls())
-    return Evaluation(figures, families.sort("family"), known.sort("reference_family"))
+    return Evaluation(figures, families.sort("family"), known.sort("reference_family"), diagrams)
 
 
 def best_matches(domains: pl.DataFrame, reference: pl.DataFrame) -> pl.DataFrame:
     """A row per family: its best reference family by the paper's rule, and the share of its domains that are known."""
-    domains, reference = _numbered(domains), _numbered(reference)
-    overlaps = _overlaps(domains, reference)
-    known = overlaps.filter(2 * pl.col("overlap") >= pl.col("shorter"))["id"]
-    best = _best(_family_pairs(overlaps, reference, "paper"), "family", "reference_family", "paper")
+    domains, reference = numbered(domains), numbered(reference)
+    meetings = overlaps(domains, reference)
+    known = meetings.filter(2 * pl.col("overlap") >= _SHORTER)["id"]
+    best = _best(_family_pairs(meetings, reference, "paper"), "family", "reference_family", "paper")
     return (
         domains.group_by("family")
         .agg(known_share=pl.col("id").is_in(known.implode()).mean())
@@ -84,42 +95,15 @@ def best_matches(domains: pl.DataFrame, reference: pl.DataFrame) -> pl.DataFrame
     )
 
 
-def _numbered(domains: pl.DataFrame) -> pl.DataFrame:
-    spans = domains.select("protein", pl.col("seq_start", "seq_end").cast(pl.Int32), "family")
-    return spans.unique().with_row_index("id")
-
-
 def _sizes(domains: pl.DataFrame) -> pl.DataFrame:
     return domains.group_by("family").agg(n_domains=pl.len())
 
 
-def _overlaps(domains: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
-    """Every pair of domains, one from each frame, that share a residue."""
-    start, end, other_start, other_end = map(pl.col, ("seq_start", "seq_end", "other_seq_start", "other_seq_end"))
-    length, other_length = end - start + 1, other_end - other_start + 1
-    overlap = pl.min_horizontal(end, other_end) - pl.max_horizontal(start, other_start) + 1
-    return (
-        domains.lazy()
-        .join(others.lazy().rename(lambda name: f"other_{name}"), left_on="protein", right_on="other_protein")
-        .filter(overlap > 0)
-        .select(
-            "id",
-            "family",
-            "other_id",
-            "other_family",
-            overlap=overlap,
-            shorter=pl.min_horizontal(length, other_length),
-            jaccard=overlap / (length + other_length - overlap),
-        )
-        .collect(engine="streaming")  # A protein with thousands of repeats has millions of pairs, few overlapping.
-    )
-
-
-def _family_pairs(overlaps: pl.DataFrame, reference: pl.DataFrame, rule: str) -> pl.DataFrame:
+def _family_pairs(meetings: pl.DataFrame, reference: pl.DataFrame, rule: str) -> pl.DataFrame:
     """Each family against each reference family that it finds (EVEREST equations 1 to 3)."""
-    found = overlaps.filter(_MEETS if rule == "paper" else _COINCIDES)
+    found = meetings.filter(_MEETS if rule == "paper" else _COINCIDES)
     # Empty under the paper's rule, where every domain that meets a reference domain finds it.
-    misplaced = overlaps.filter(_MEETS).join(found, on="id", how="anti").group_by("family").agg(pl.col("id").n_unique())
+    misplaced = meetings.filter(_MEETS).join(found, on="id", how="anti").group_by("family").agg(pl.col("id").n_unique())
     shared, n_known = pl.col("shared"), pl.col("n_domains")
     n_projected = shared.sum().over("family") + pl.col("id").fill_null(0)
     return (

@@ -8,7 +8,7 @@ from everestdb.database import store
 from everestdb.database.queries import Database
 from everestdb.inputs.known_domains import DEFAULT_ANALYSIS, KnownDomains, read_known_domains
 from everestdb.inputs.lines import printable
-from everestdb.known.evaluation import Evaluation, evaluate
+from everestdb.known.evaluation import MIN_MEMBERS, Evaluation, evaluate
 from everestdb.stages.families.summarise import summaries
 
 
@@ -31,14 +31,16 @@ def annotate(database: Database, path: str | Path, analysis: str = DEFAULT_ANALY
     return known
 
 
-def evaluate_families(database: Database, known: KnownDomains | None = None) -> Evaluation:
-    """Judge the `domains` view by `known`, or else by the attached reference."""
+def evaluate_families(
+    database: Database, known: KnownDomains | None = None, min_members: int = MIN_MEMBERS
+) -> Evaluation:
+    """Judge the `domains` and `resolved_domains` views by `known`, or else by the attached reference."""
     if known is None:
         database.require_reference()
         reference = database.frame("known_spans")
     else:
         reference = known.domains.with_columns(protein="qualified", family="reference_family")
-    return evaluate(database.frame("domain_spans"), reference)
+    return evaluate(database.frame("domain_spans"), reference, database.frame("resolved_spans"), min_members)
 
 
 def _replace(connection: store.Connection, table: str, rows: pl.DataFrame) -> None:
