@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import duckdb
 
@@ -11,13 +11,8 @@ from everestdb.database import store
 from everestdb.database.queries import Database
 from everestdb.errors import InputError
 
-if TYPE_CHECKING:
-    import polars as pl
-
 Cells = tuple[str | None, ...]
 
-_NAME_COLUMNS = ("protein", "source", "family", "header_name")  # Text even when every value looks like a number.
-_WHOLE_NUMBER = r"-?(?:0|[1-9]\d{0,17})"
 _BATCH_ROWS = 2048
 
 
@@ -51,7 +46,7 @@ def ask(
         for name, table in (tables or {}).items():
             if name.lower() in {row["relation"] for row in database.rows("schema")}:
                 raise InputError(f"The database already has a table called {name}.", hint="Give yours another name.")
-            connection.register(name, read_table(Path(table)) if isinstance(table, str | Path) else table)
+            connection.register(name, _frame(table))
         try:
             relation = connection.sql(_without_final_semicolon(query), params=values)
             if relation is None:
@@ -61,27 +56,12 @@ def ask(
             raise InputError(str(error), hint=_hint(database, error)) from error
 
 
-def read_table(path: Path) -> "pl.DataFrame":
-    """A Parquet, CSV or TSV file. A column becomes numbers only if nothing is lost, so 007 and 1e5 stay names."""
-    import polars as pl
+def _frame(table: Any) -> Any:
+    if not isinstance(table, str | Path):
+        return table
+    from everestdb.inputs.user_tables import read_table  # It brings in Polars.
 
-    from everestdb.inputs.lines import Lines
-
-    try:
-        if path.suffix.lower() in (".parquet", ".pq"):
-            return pl.read_parquet(path.read_bytes())
-        text = "".join(line for _, line in Lines(path))
-        header = text.partition("\n")[0]
-        separator = "\t" if "\t" in header else max(",;", key=header.count)
-        table = pl.read_csv(text.encode(), separator=separator, infer_schema=False)
-    except (OSError, pl.exceptions.PolarsError) as error:
-        raise InputError(f"{path} cannot be read as a table: {str(error).splitlines()[0]}") from error
-    number_types = {_WHOLE_NUMBER: pl.Int64, rf"{_WHOLE_NUMBER}(?:\.\d+(?:[eE][-+]?\d+)?|[eE][-+]\d+)?": pl.Float64}
-    for column in table.get_columns():
-        if column.name.lower() not in _NAME_COLUMNS and column.null_count() < table.height:
-            fitting = [kind for pattern, kind in number_types.items() if column.str.contains(f"^{pattern}$").all()]
-            table = table.with_columns(column.cast(fitting[0] if fitting else pl.String))
-    return table
+    return read_table(Path(table))
 
 
 def _without_final_semicolon(query: str) -> str:

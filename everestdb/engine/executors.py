@@ -1,7 +1,6 @@
 """An ordered parallel map, on this machine's threads or on a Dask cluster."""
 
 import hashlib
-import os
 import pickle
 import warnings
 from collections import deque
@@ -12,6 +11,7 @@ from functools import cache, partial
 from importlib.metadata import version
 from typing import Any, Protocol, TypeVar
 
+from everestdb.engine.machine import available_cores
 from everestdb.errors import EverestError, InputError
 
 Result = TypeVar("Result")
@@ -24,11 +24,6 @@ CONNECT_SECONDS = 30
 class Executor(Protocol):
     def map(self, function: Callable[..., Result], tasks: Iterable[Any], *shared: Any) -> Iterator[Result]:
         """`function(task, *shared)` for each task, with the results in order."""
-
-
-def available_cores() -> int:
-    """The cores that this process may use, which under SLURM or taskset is fewer than the machine has."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @contextmanager

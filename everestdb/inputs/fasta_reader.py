@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from everestdb.inputs.lines import Line, Lines, excerpt
+from everestdb.inputs.names import plain
 from everestdb.inputs.records import MAX_RESIDUES, Issue, Record, clean, too_long_error
 
 COMMENT_MARKS = (";", "#")
@@ -17,7 +18,7 @@ def read_fasta(lines: Lines, body: Iterable[Line]) -> Iterator[Record | Issue]:
     start, header, length = 0, "", 0
     pieces: list[str] = []
     for number, text in body:
-        text = text.lstrip(LEADING_BLANKS)
+        text = text.lstrip(LEADING_BLANKS).removeprefix("\0")  # ColabFold ends each alignment with a NUL.
         if text.startswith(">"):
             if start:
                 yield _finish(_record(lines, start, header, pieces))
@@ -34,7 +35,7 @@ def read_fasta(lines: Lines, body: Iterable[Line]) -> Iterator[Record | Issue]:
 
 
 def _record(lines: Lines, line: int, header: str, pieces: list[str]) -> Record:
-    words = header[1:].split(maxsplit=1)
+    words = plain(header[1:].rstrip()).split(maxsplit=1)
     if not words:
         raise lines.error(line, "the header has no name.", hint="A protein's name is the first word after '>'.")
     residues = clean("".join(pieces))

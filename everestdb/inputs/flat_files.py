@@ -9,6 +9,7 @@ from typing import Any
 from Bio import BiopythonWarning, SeqIO, SwissProt
 
 from everestdb.inputs.lines import Line, Lines
+from everestdb.inputs.names import one_word, plain
 from everestdb.inputs.records import Issue, Record, clean, dna_error
 
 
@@ -20,7 +21,7 @@ def read_flat_file(lines: Lines, body: Iterable[Line]) -> Iterator[Record | Issu
             with warnings.catch_warnings(action="ignore", category=BiopythonWarning):
                 found = _parse(line, entry)
         except Exception as error:  # Biopython reports a malformed entry with whichever exception comes up.
-            reason = " ".join(str(error).split())[:200] or type(error).__name__
+            reason = " ".join(plain(str(error)).split())[:200] or type(error).__name__
             raise lines.error(line, f"the entry is malformed ({reason}).") from error
         has_proteins |= any(isinstance(item, Record) for item in found)
         yield from found
@@ -54,7 +55,7 @@ def _parse(line: int, entry: list[str]) -> list[Record | Issue]:
         entry = [f"LOCUS       {first.split()[1]}\n", *entry[1:]]
     parsed = SeqIO.read(io.StringIO("".join(entry)), "genbank" if first.startswith("LOCUS") else "embl")
     if is_protein:
-        return [Record(line, _one_word(parsed.id), parsed.description, clean(str(parsed.seq)))]
+        return [Record(line, _one_word(parsed.id), plain(parsed.description), clean(str(parsed.seq)))]
     features = [feature for feature in parsed.features if feature.type == "CDS"]
     return [_translation(line, f"{parsed.id}_{n}", feature.qualifiers) for n, feature in enumerate(features, 1)]
 
@@ -65,7 +66,7 @@ def _uniprot_protein(line: int, entry: Any) -> Record:
     full_name = re.search(r"Full=([^;{]+)", entry.description)
     description = f"{full_name[1].strip() if full_name else entry.description} OS={entry.organism.rstrip('.')}"
     protein = _one_word(f"{section}|{entry.accessions[0]}|{entry.entry_name}")
-    return Record(line, protein, description, clean(entry.sequence))
+    return Record(line, protein, plain(description), clean(entry.sequence))
 
 
 def _translation(line: int, fallback_name: str, qualifiers: dict[str, list[str]]) -> Record | Issue:
@@ -73,9 +74,8 @@ def _translation(line: int, fallback_name: str, qualifiers: dict[str, list[str]]
     protein = _one_word(next(name for name in names if name.strip()))
     if "translation" not in qualifiers:
         return Issue(line, protein, "no_translation", "skipped", "A CDS without /translation, such as a pseudogene.")
-    return Record(line, protein, qualifiers.get("product", [""])[0], clean(qualifiers["translation"][0]))
+    return Record(line, protein, plain(qualifiers.get("product", [""])[0]), clean(qualifiers["translation"][0]))
 
 
 def _one_word(name: str) -> str:
-    """A name with a blank in it could not be written to FASTA."""
-    return "_".join(name.split()) or "unnamed"
+    return one_word(name) or "unnamed"

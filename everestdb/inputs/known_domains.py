@@ -2,17 +2,17 @@
 
 import re
 from collections import defaultdict
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 import polars as pl
 
 from everestdb.errors import InputError
-from everestdb.inputs.domain_tables import Row, read_rows
+from everestdb.inputs.domain_tables import DEFAULT_ANALYSIS, Row, read_rows
 from everestdb.inputs.lines import Lines, excerpt
+from everestdb.inputs.names import qualified, stored_path, with_source
 from everestdb.inputs.sources import stem
-
-DEFAULT_ANALYSIS = "Pfam"
 
 _DOMAINS = pl.Schema(
     {
@@ -76,7 +76,16 @@ def read_known_domains(path: str | Path, proteins: pl.DataFrame, analysis: str =
         )
     frame = pl.DataFrame(domains, schema=_DOMAINS, orient="row").sort(pl.all(), nulls_last=True)
     frame = frame.unique(_DOMAINS.names()[:5], keep="first", maintain_order=True)
-    return KnownDomains(frame, n_matched, n_rows, lines.name, lines.sha256)
+    return KnownDomains(frame, n_matched, n_rows, stored_path(path), lines.sha256)
+
+
+def refuse_idle_analysis(analysis: str, table: object) -> None:
+    """For commands whose table is optional."""
+    if table is None and analysis.lower() != DEFAULT_ANALYSIS.lower():
+        raise InputError(
+            f"--analysis {analysis} chooses rows of a table of known domains, and no table was given.",
+            hint="Give an InterProScan or protein2ipr table, or leave the option out.",
+        )
 
 
 class _Index:
@@ -85,19 +94,25 @@ class _Index:
     def __init__(self, proteins: pl.DataFrame) -> None:
         self._by_name = defaultdict(list)
         self._by_accession = defaultdict(list)
+        self._proteins: list[_Protein] = []
+        self._frame = proteins
         residues = pl.col("residues")
         for row in proteins.select("source", "protein", length=residues.str.len_bytes(), hash=residues.hash()).rows():
             protein = _Protein(*row)
+            self._proteins.append(protein)
             self._by_name[protein.name].append(protein)
             self._by_accession[_accession(protein.name)].append(protein)
 
     def named(self, name: str) -> list[_Protein]:
-        return self._by_name.get(name) or self._qualified(name) or self._by_accession.get(_accession(name), [])
+        if "@" in name and name in self._by_long_name:
+            return [self._by_long_name[name]]
+        return self._by_name.get(name) or self._by_accession.get(_accession(name), [])
 
-    def _qualified(self, name: str) -> list[_Protein]:
-        """NAME@SOURCE, as the views and exports write a name that several sources use."""
-        bare, _, source = name.rpartition("@")
-        return [protein for protein in self._by_name.get(bare, []) if protein.source == source]
+    @cached_property
+    def _by_long_name(self) -> dict[str, _Protein]:
+        """NAME@SOURCE always works, but what the views call a protein comes first."""
+        shown = zip(qualified(self._frame), self._proteins, strict=True)
+        return dict(zip(with_source(self._frame), self._proteins, strict=True)) | dict(shown)
 
     def matches(self, row: Row) -> list[_Protein]:
         found = self.named(row.protein)

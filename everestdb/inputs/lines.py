@@ -11,8 +11,8 @@ from typing import Any, BinaryIO
 from xopen import xopen
 
 from everestdb.errors import InputError
+from everestdb.inputs.names import STDIN, plain
 
-STDIN = Path("-")
 MAX_LINE_LENGTH = 20_000_000
 
 Line = tuple[int, str]  # Its number, from 1, and its text with the newline.
@@ -23,7 +23,7 @@ class Lines:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.name = "standard input" if path == STDIN else printable(str(path))
+        self.name = "standard input" if path == STDIN else plain(str(path))
         self._digest = hashlib.sha256()
 
     @property
@@ -63,13 +63,11 @@ class Lines:
             raise InputError(f"{self.name} is damaged: {error}.", hint="Download or copy it again.") from error
 
 
-def printable(file_name: str) -> str:
-    """A file name may hold any bytes, but a table only holds text."""
-    return file_name.encode(errors="replace").decode()
+printable = plain  # Until known/reference.py imports stored_path.
 
 
 def excerpt(text: str) -> str:
-    """Enough of a user's text to recognise it in a message."""
+    """Enough of a user's text to recognise it in a message, with any control characters spelt out."""
     text = text.strip()
     return repr(text if len(text) <= 60 else f"{text[:57]}...")
 

@@ -11,7 +11,8 @@ import polars as pl
 from everestdb.errors import InputError
 from everestdb.inputs import sources
 from everestdb.inputs.fasta_reader import COMMENT_MARKS, LEADING_BLANKS, read_fasta
-from everestdb.inputs.lines import Lines, excerpt, printable
+from everestdb.inputs.lines import Lines, excerpt
+from everestdb.inputs.names import plain, stored_path
 from everestdb.inputs.records import MAX_RESIDUES, Issue, Record, dna_error, looks_like_dna, too_long_error
 
 _PROTEINS = pl.Schema(dict.fromkeys(["source", "protein", "description", "residues"], pl.String()))
@@ -43,9 +44,9 @@ def read_proteins(paths: str | Path | Iterable[str | Path]) -> ProteinInput:
         columns = [[source] * len(records), *list(zip(*records, strict=True))[1:]]
         proteins.append(pl.DataFrame(columns, schema=_PROTEINS, orient="col"))
         issues += [(source, *issue) for issue in found]
-        summaries.append((source, printable(str(path)), lines.sha256, len(records)))
+        summaries.append((source, stored_path(path), lines.sha256, len(records)))
     not_read = Issue(None, None, "other_file", "skipped", "In a folder, without the suffix of a protein file.")
-    issues += [(printable(str(path)), *not_read) for path in passed_over]
+    issues += [(plain(str(path)), *not_read) for path in passed_over]
     return ProteinInput(
         pl.concat(proteins),
         pl.DataFrame(issues, schema=_ISSUES, orient="row"),

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from everestdb.errors import InputError
-from everestdb.inputs.lines import STDIN, printable
+from everestdb.inputs.names import STDIN, plain
 
 _COMPRESSED = {".gz", ".bgz", ".bz2", ".xz", ".zst"}
 _FASTA = {".faa", ".fa", ".fasta", ".fas", ".pep", ".aa", ".afa", ".a2m", ".a3m"}
@@ -25,7 +25,7 @@ def expand(paths: Iterable[str | Path]) -> tuple[list[Path], list[Path]]:
             others += [file for file in inside if not _is_sequence_file(file)]
             if not chosen:
                 raise InputError(
-                    f"{path} is a folder with no protein files.",
+                    f"{plain(str(path))} is a folder with no protein files.",
                     hint=f"In a folder, these are read, compressed or not: {' '.join(sorted(_FASTA | _FLAT_FILES))}",
                 )
         for file in chosen:
@@ -59,7 +59,7 @@ def source_names(paths: list[Path]) -> list[str]:
 
 def _with_folders(path: Path, name: str) -> list[str]:
     folders = Path(os.path.normpath(path.absolute())).parent.parts
-    return [printable(Path(*folders[start:], name).as_posix()) for start in range(len(folders), -1, -1)]
+    return [plain(Path(*folders[start:], name).as_posix()) for start in range(len(folders), -1, -1)]
 
 
 def _uncompressed(path: Path) -> Path:
@@ -74,7 +74,7 @@ def _visible_files(folder: Path) -> list[Path]:
     """Everything below a folder except hidden files and everestdb's own."""
 
     def refuse(error: OSError) -> None:
-        raise InputError(f"{error.filename} cannot be read: {error.strerror}.") from error
+        raise InputError(f"{plain(error.filename)} cannot be read: {error.strerror}.") from error
 
     def is_visible(name: str) -> bool:
         return not name.startswith(".") and not name.endswith((".duckdb", ".partial"))

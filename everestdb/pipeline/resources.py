@@ -1,12 +1,11 @@
 """The threads, memory and cluster that a run may use. None of them changes its result."""
 
 import math
-import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from everestdb.engine.executors import available_cores
+from everestdb.engine.machine import available_cores, available_memory
 from everestdb.errors import InputError
 
 MIB = 2**20
@@ -45,7 +44,7 @@ class Request:
         fixed = BASE_BYTES + for_duckdb + BYTES_PER_RESIDUE * n_residues
         if self.memory is None:
             memory = min(
-                _machine_memory(), max(2 * GIB, fixed + BYTES_PER_THREAD * (self.threads or available_cores()))
+                available_memory(), max(2 * GIB, fixed + BYTES_PER_THREAD * (self.threads or available_cores()))
             )
             limit = f"The {memory // MIB}M of memory available here"
         else:
@@ -69,11 +68,3 @@ def parse_size(text: str) -> int:
     if not size:
         raise InputError(f"--memory {text} is not a size.", hint="Give a number and a unit, such as 800M or 2G.")
     return int(float(size[1]) * 1024 ** ("KMGT".index(size[2]) + 1))
-
-
-def _machine_memory() -> int:
-    physical = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-    try:
-        return min(physical, int(Path("/sys/fs/cgroup/memory.max").read_text()))
-    except (OSError, ValueError):  # Not in a container, or the limit is the word "max".
-        return physical

@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 
 from everestdb.errors import InputError
-from everestdb.inputs.known_domains import read_known_domains
+from everestdb.inputs.known_domains import read_known_domains, refuse_idle_analysis
 
 KINASE = "sp|P12345|KIN_HUMAN"
 PROTEINS = pl.DataFrame(
@@ -152,3 +152,49 @@ def test_bad_tables_name_the_cause(read, text, message):
 )
 def test_quotes_in_a_tab_separated_name(read, cell, name):
     assert name in read(TABLE.replace("Kinase", cell)).domains["reference_name"]
+
+
+def test_an_analysis_is_refused_where_it_cannot_apply(read):
+    for text in (TABLE, PFAM_SCAN, HMMSCAN):
+        with pytest.raises(InputError, match="--analysis SMART does not apply"):
+            read(text, analysis="SMART")
+    with pytest.raises(InputError, match="no table was given"):
+        refuse_idle_analysis("SMART", None)
+
+
+def hmmer_row(family, protein_evalue, domain_evalue):
+    scores = f"{protein_evalue} 9 0 1 1 {domain_evalue} 50 9 0 1 80 12 88 10 90 0.9 -"
+    return f"{family} - 264 {KINASE} - 2000 {scores}\n"
+
+
+def test_hmmers_chance_hits_are_not_known_domains(read):
+    table = hmmer_row("repeat", 1e-20, 0.003) + hmmer_row("chance", 0.02, 1e-5) + hmmer_row("scrap", 1e-20, 0.5)
+    assert read(table).domains["reference_family"].to_list() == ["repeat"]
+    assert read(f"{table}# Option settings: hmmscan --cut_ga Pfam-A.hmm x.faa\n").n_rows == 3
+    assert read(PFAM_SCAN + PFAM_SCAN.replace("1 CL0016", "0 CL0016")).n_rows == 1
+
+
+def test_cd_search(read):
+    table = (
+        "#Batch CD-search tool\tNIH/NLM/NCBI\n\n"
+        "Query\tHit type\tPSSM-ID\tFrom\tTo\tE-Value\tBitscore\tAccession\tShort name\tIncomplete\tSuperfamily\n"
+        f"Q#1 - >{KINASE} A kinase\tspecific\t1\t10\t90\t1e-20\t90.0\tpfam00069\tPkinase\t - \tcl21453\n"
+        f"Q#1 - >{KINASE} A kinase\tnon-specific\t2\t10\t90\t0.009\t30.0\tcd00001\tOther\t - \tcl21453\n"
+        "Q#2 - 007(A protein)\tsuperfamily\t3\t1\t40\t1e-9\t50.0\tcl00002\tSome superfamily\tN\t - \n"
+    )
+    assert read(table).domains.rows() == [
+        ("a", "007", 1, 40, "cl00002", "Some superfamily", "cl00002"),
+        ("a", KINASE, 10, 90, "PF00069", "Pkinase", "cl21453"),
+    ]
+
+
+def test_eggnog_mapper(read):
+    table = "# emapper-2.1.12\n# query_name\thit\nP12345\tPkinase\t1e-20\t90.0\t2000\t1\t80\t10\t90\t0.04\n"
+    assert read(table).domains.rows() == [("a", KINASE, 10, 90, "Pkinase", "Pkinase", None)]
+    with pytest.raises(InputError, match="gives no positions"):
+        read("## emapper\n#query\tseed_ortholog\tevalue\n")
+
+
+def test_control_characters_are_not_stored(read):
+    known = read(TABLE.replace("Kinase", "\x1b[31mKin\0ase\x1b]0;x\x07").replace("CL1", "CL1\x9b"))
+    assert known.domains.row(1)[5:] == ("Kin ase ]0;x", "CL1")
