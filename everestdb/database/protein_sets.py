@@ -7,19 +7,25 @@ from typing import NamedTuple
 import polars as pl
 
 from everestdb.database.queries import Database
+from everestdb.database.store import is_database
 from everestdb.inputs.known_domains import DEFAULT_ANALYSIS, read_known_domains
 from everestdb.inputs.proteins import read_proteins
 
 Paths = str | Path | Iterable[str | Path]
 
 _DOMAINS = pl.Schema(
-    {**dict.fromkeys(["sequence_id", "start", "stop"], pl.Int32()), **dict.fromkeys(["family", "clan"], pl.String())}
+    {
+        **dict.fromkeys(["sequence_id", "start", "stop"], pl.Int32()),
+        **dict.fromkeys(["family", "clan"], pl.String()),
+        "confidence": pl.Float64(),
+    }
 )
 
 
 class ProteinSet(NamedTuple):
     proteins: pl.DataFrame  # protein, source, residues
-    domains: pl.DataFrame  # sequence_id (a row of `proteins`), start and stop as the kernels count, family, clan
+    # sequence_id (a row of `proteins`), start and stop as the kernels count, family, clan, confidence (1 in a table)
+    domains: pl.DataFrame
     files: list[str]  # What was read, and so must not be overwritten.
     warnings: list[str]
 
@@ -46,7 +52,7 @@ def from_files(paths: Paths, table: str | Path | None = None, analysis: str = DE
         return found
     known = read_known_domains(table, proteins, analysis)
     spans = known.domains.join(proteins, on=["source", "protein"]).with_columns(
-        protein="name", family="reference_family"
+        protein="name", family="reference_family", confidence=1.0
     )
     return found._replace(
         domains=_numbered(spans, found.proteins),
@@ -65,7 +71,7 @@ def from_database(database: Database) -> ProteinSet:
 
 def from_either(paths: Paths) -> ProteinSet:
     """A database if `paths` names one, and otherwise sequence files."""
-    if isinstance(paths, str | Path) and Path(paths).suffix == ".duckdb":
+    if isinstance(paths, str | Path) and (is_database(paths) or Path(paths).suffix == ".duckdb"):
         return from_database(Database(paths))
     return from_files(paths)
 

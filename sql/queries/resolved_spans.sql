@@ -1,4 +1,5 @@
 -- One row per domain of an architecture, as a search takes them.
-SELECT protein, seq_start, seq_end, family, NULL::VARCHAR AS clan
-FROM resolved_domains
-ORDER BY protein, seq_start;
+SELECT d.protein, d.seq_start, d.seq_end, d.family, NULL::VARCHAR AS clan, f.confidence
+FROM resolved_domains AS d
+JOIN family_records AS f USING (family)
+ORDER BY d.protein, d.seq_start;
