@@ -8,7 +8,7 @@ import click
 
 from everestdb.cli.compiling import announcing_kernels
 from everestdb.cli.pages import print_table, printable
-from everestdb.exports.files import refuse_to_overwrite
+from everestdb.database.guard import refuse_to_destroy
 from everestdb.inputs.known_domains import DEFAULT_ANALYSIS
 
 
@@ -59,8 +59,7 @@ def command(query: str, output: str | None, **options: Any) -> None:
     inputs = Inputs.read(query, *map(options.pop, ("known", "known_domains", "db", "homologues", "analysis")))
     for warning in inputs.queries.warnings + inputs.homologues.warnings:
         click.echo(printable(warning), err=True)
-    for path in (output, *extras.values()):
-        refuse_to_overwrite(path, *inputs.files)
+    refuse_to_destroy([output or "-", *extras.values()], inputs.files)
     found = predict(inputs, **options)
     for what, path in extras.items():
         found.write(path, what)

@@ -46,7 +46,7 @@ def _region(_: click.Context, __: click.Parameter, text: str | None) -> tuple[in
 def command(query: str, target: str, outputs: tuple[str, ...], format: str | None, **options: Any) -> None:
     """Find the homologues of each protein in QUERY, by iterative profile search that does not drift.
 
-    TARGET is a sequence file, a folder of them, or a .duckdb database. The hits come as a table on a terminal and as
+    TARGET is a sequence file, a folder of them, or a database. The hits come as a table on a terminal and as
     TSV in a pipe.
 
     \b
@@ -59,8 +59,7 @@ def command(query: str, target: str, outputs: tuple[str, ...], format: str | Non
     queries, targets = protein_sets.from_files(query), protein_sets.from_either(target)
     for warning in queries.warnings + targets.warnings:
         click.echo(printable(warning), err=True)
-    for path in outputs or [None]:
-        searching.checked_format(path, format, len(queries.proteins), queries.files + targets.files)
+    searching.check_outputs(outputs or [None], format, list(queries.proteins["protein"]), queries.files + targets.files)
     found = searching.search(queries, targets, **options)
     if outputs or format or not sys.stdout.isatty():
         for path in outputs or [None]:

@@ -9,6 +9,7 @@ import polars as pl
 from everestdb.database.queries import Database
 from everestdb.database.store import is_database
 from everestdb.inputs.known_domains import DEFAULT_ANALYSIS, read_known_domains
+from everestdb.inputs.names import qualified
 from everestdb.inputs.proteins import read_proteins
 
 Paths = str | Path | Iterable[str | Path]
@@ -28,25 +29,23 @@ class ProteinSet(NamedTuple):
     domains: pl.DataFrame
     files: list[str]  # What was read, and so must not be overwritten.
     warnings: list[str]
+    genes: pl.DataFrame | None = None
 
 
 def from_files(paths: Paths, table: str | Path | None = None, analysis: str = DEFAULT_ANALYSIS) -> ProteinSet:
     """As in a database, a name that several files use becomes NAME@SOURCE."""
-    proteins, issues, files = read_proteins(paths)
-    qualified = pl.format("{}@{}", "protein", "source")
-    proteins = proteins.with_columns(
-        name=pl.when(pl.col("protein").is_duplicated()).then(qualified).otherwise("protein")
-    )
+    given = read_proteins(paths)
+    proteins = given.proteins.with_columns(name=qualified(given.proteins))
+    counts = given.issues.group_by("source", "issue", "action", maintain_order=True).len()
     found = ProteinSet(
         proteins.select(pl.col("name").alias("protein"), "source", "residues"),
         _DOMAINS.to_frame(),
-        files["path"].to_list(),
+        given.files["path"].to_list(),
         [
             f"{source}: {count:,} {action} ({issue.replace('_', ' ')})."
-            for source, issue, action, count in issues.group_by("source", "issue", "action", maintain_order=True)
-            .len()
-            .rows()
+            for source, issue, action, count in counts.rows()
         ],
+        getattr(given, "genes", None),
     )
     if table is None:
         return found
@@ -65,13 +64,12 @@ def from_database(database: Database) -> ProteinSet:
     """Its proteins, with the domains of their architectures."""
     with database.connection():
         proteins = database.frame("residues").select(pl.col("qualified").alias("protein"), "source", "residues")
-        files = [str(database.path), *(file["path"] for file in database.rows("input_files"))]
-        return ProteinSet(proteins, _numbered(database.frame("resolved_spans"), proteins), files, [])
+        return ProteinSet(proteins, _numbered(database.frame("resolved_spans"), proteins), [str(database.path)], [])
 
 
 def from_either(paths: Paths) -> ProteinSet:
-    """A database if `paths` names one, and otherwise sequence files."""
-    if isinstance(paths, str | Path) and (is_database(paths) or Path(paths).suffix == ".duckdb"):
+    """A database, told by its content, or else sequence files."""
+    if isinstance(paths, str | Path) and is_database(paths):
         return from_database(Database(paths))
     return from_files(paths)
 

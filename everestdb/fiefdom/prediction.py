@@ -20,7 +20,7 @@ from everestdb.fiefdom import curve as fiefdom
 from everestdb.fiefdom.fragments import Reference, fragments, known_hits
 from everestdb.homologues.queries import Query, in_tasks, of_sequences
 from everestdb.homologues.targets import Targets
-from everestdb.inputs.known_domains import DEFAULT_ANALYSIS
+from everestdb.inputs.known_domains import DEFAULT_ANALYSIS, refuse_idle_analysis
 from everestdb.kernels.complexity import masked
 
 MIN_CONSTRUCT = 15
@@ -62,6 +62,7 @@ class Inputs(NamedTuple):
                 "Boundaries are predicted from proteins whose domains are known, and none were given.",
                 hint="Give --known FASTA --known-domains TABLE, or a build of related proteins with --db FILE.",
             )
+        refuse_idle_analysis(analysis, known_domains)
         query_set = protein_sets.from_files(queries)
         sets = [] if known is None else [protein_sets.from_files(known, known_domains, analysis)]
         sets += [] if db is None else [protein_sets.from_database(Database(db))]

@@ -1,14 +1,17 @@
 """Iterative search from end to end: named proteins in, a table of hits and their alignments out."""
 
+import re
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from urllib.parse import quote
 
 import numpy as np
 import polars as pl
 
+from everestdb.database.guard import refuse_to_destroy
 from everestdb.database.protein_sets import ProteinSet
 from everestdb.errors import InputError
-from everestdb.exports.files import output_file, refuse_to_overwrite
+from everestdb.exports.files import output_file
 from everestdb.exports.hits import WRITERS, Alignment, three_figures
 from everestdb.exports.tsv import write_tsv
 from everestdb.homologues.iterate import Plan, iterate
@@ -45,20 +48,15 @@ class Search:
 
         A path with `{query}` in it makes a file for each query.
         """
-        format = checked_format(path, format, len(self._queries), self._inputs)
-        if EACH_QUERY not in str(path):
-            return self._write(path, format, list(self._queries))
-        for query in self._queries:
-            # A name must not lead out of the folder.
-            safe_name = "%2E" + quote(query[1:], safe="") if query.startswith(".") else quote(query, safe="")
-            self._write(str(path).replace(EACH_QUERY, safe_name), format, [query])
-
-    def _write(self, path: str | Path | None, format: str, queries: list[str]) -> None:
-        with output_file(path, inputs=self._inputs) as handle:
-            if format == "tsv":
-                return write_tsv(self.hits.filter(pl.col("query").is_in(queries)), handle)
-            for query in queries:
-                WRITERS[format](self._alignment(query), handle)
+        check_outputs([path], format, self._queries, self._inputs)
+        format = _format(path, format)
+        for file, queries in _files(path, self._queries):
+            with output_file(file) as handle:
+                if format == "tsv":
+                    write_tsv(self.hits.filter(pl.col("query").is_in(queries)), handle)
+                    continue
+                for query in queries:
+                    WRITERS[format](self._alignment(query), handle)
 
     def _table(self, found: pl.DataFrame) -> pl.DataFrame:
         return found.select(
@@ -91,18 +89,34 @@ class Search:
         return Alignment(query | {"cigar": f"{length}M"}, hits.to_dicts())
 
 
-def checked_format(path: str | Path | None, format: str | None, n_queries: int, inputs: list[str]) -> str:
-    """The format to write there. It raises whatever can be known to fail, so call it before a long search."""
+def check_outputs(
+    paths: Iterable[str | Path | None], format: str | None, queries: Collection[str], inputs: list[str]
+) -> None:
+    """Raise whatever can be known to fail, before a long search."""
+    files = []
+    for path in paths:
+        if _format(path, format) == "a3m" and len(queries) > 1 and EACH_QUERY not in str(path):
+            raise InputError(
+                f"An A3M file holds one alignment, but there are {len(queries):,} queries.",
+                hint=f"Name a file for each, as in: -o '{EACH_QUERY}.a3m'",
+            )
+        files += [file for file, _ in _files(path, queries)]
+    refuse_to_destroy(files, inputs)
+
+
+def _format(path: str | Path | None, format: str | None) -> str:
     format = format or _ENDINGS.get(Path(path or "").suffix.lower(), "tsv")
     if format != "tsv" and format not in WRITERS:
         raise InputError(f"{format!r} is not a format for hits.", hint=f"Use one of: tsv, {', '.join(WRITERS)}.")
-    if format == "a3m" and n_queries > 1 and EACH_QUERY not in str(path):
-        raise InputError(
-            f"An A3M file holds one alignment, but there are {n_queries:,} queries.",
-            hint=f"Name a file for each, as in: -o '{EACH_QUERY}.a3m'",
-        )
-    refuse_to_overwrite(path, *inputs)
     return format
+
+
+def _files(path: str | Path | None, queries: Iterable[str]) -> list[tuple[str, list[str]]]:
+    """The files that a path stands for, each with its queries."""
+    if EACH_QUERY not in str(path):
+        return [(str(path or "-"), list(queries))]
+    # A name must not lead out of the folder.
+    return [(str(path).replace(EACH_QUERY, re.sub(r"^\.", "%2E", quote(name, safe=""))), [name]) for name in queries]
 
 
 def search(

@@ -112,11 +112,22 @@ def test_the_command_writes_its_evidence(known, domains, write_fasta, everestdb_
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [([], "none were given"), (["--known", "a.fasta"], "go together"), (["--plot", "a.png"], "must end in .svg")],
+    [
+        ([], "none were given"),
+        (["--known", "a.fasta"], "go together"),
+        (["--plot", "a.png"], "must end in .svg"),
+        (["--db", "a.duckdb", "--analysis", "SMART"], "no table was given"),
+    ],
 )
 def test_bad_options_are_explained(everestdb_cli, known, options, message):
     result = everestdb_cli("boundaries", known["known"], *options)
     assert result.exit_code and message in result.stderr
+
+
+def test_two_outputs_cannot_share_a_file(everestdb_cli, known, tmp_path):
+    reference = ["--known", known["known"], "--known-domains", known["known_domains"]]
+    result = everestdb_cli("boundaries", known["known"], *reference, "-o", tmp_path / "x", "--curves", tmp_path / "x")
+    assert "Two outputs" in result.stderr and not (tmp_path / "x").exists()
 
 
 def test_identity_is_a_share(predict, domains):

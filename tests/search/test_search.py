@@ -1,4 +1,5 @@
 import io
+import shutil
 import tracemalloc
 
 import numpy as np
@@ -197,14 +198,25 @@ def test_bad_options_are_explained(family, everestdb_cli, options, message):
     assert result.exit_code and message in result.stderr
 
 
-def test_an_input_is_never_overwritten(family, everestdb_cli):
-    assert "is an input" in everestdb_cli("search", *family, "-o", family[1]).stderr
+@pytest.mark.parametrize(
+    ("outputs", "message"),
+    [
+        (["targets.fasta"], "is an input"),
+        (["{query}.fasta"], "is an input"),
+        (["query.tsv", "{query}.tsv"], "Two outputs"),
+    ],
+)
+def test_nothing_is_overwritten(family, everestdb_cli, tmp_path, outputs, message):
+    assert message in everestdb_cli("search", *family, *(f"-o{tmp_path / name}" for name in outputs)).stderr
+    assert sorted(tmp_path.iterdir()) == list(family)
 
 
-def test_a_database_is_a_target(small_db, small_proteins, write_fasta, everestdb_cli, tmp_path):
-    query = write_fasta(tmp_path / "query.fasta", small_proteins[0])
+def test_a_database_of_any_name_is_a_target(
+    small_db, small_fasta, small_proteins, write_fasta, everestdb_cli, tmp_path
+):
+    query, renamed = write_fasta(tmp_path / "query.fasta", small_proteins[0]), shutil.copy(small_db, tmp_path / "db")
     hits = everestdb.open(small_db).search(query).hits
     assert small_proteins["protein"][0] in hits["protein"] and hits["protein"].n_unique() > 3
-    assert (
-        pl.read_csv(io.StringIO(everestdb_cli("search", query, small_db).stdout), separator="\t").rows() == hits.rows()
-    )
+    table = everestdb_cli("search", query, renamed).stdout
+    assert pl.read_csv(io.StringIO(table), separator="\t").rows() == hits.rows()
+    assert "is an input" in everestdb_cli("search", query, renamed, "-o", small_fasta).stderr
