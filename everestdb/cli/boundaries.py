@@ -19,9 +19,14 @@ from everestdb.inputs.known_domains import DEFAULT_ANALYSIS
 @click.option(
     "--analysis", metavar="NAME", default=DEFAULT_ANALYSIS, show_default=True, help="Which InterPro rows to use."
 )
-@click.option("--db", metavar="FILE", help="Take a build's domains as known, alone or as well.")
+@click.option("--db", metavar="FILE", help="Use a build's domains, as far as it is sure of them.")
 @click.option("--homologues", metavar="FASTA", help="More proteins for the queries' profiles; they need no domains.")
-@click.option("--threshold", default=0.5, show_default=True, metavar="P", help="The likelihood that a boundary needs.")
+@click.option(
+    "--threshold",
+    type=float,
+    metavar="P",
+    help="The likelihood that a boundary needs.  [default: 0.5, or 0.25 with only --db]",
+)
 @click.option(
     "--termini/--no-termini", default=True, help="Let the ends of known proteins mark boundaries.  [default: termini]"
 )

@@ -11,14 +11,16 @@ import polars as pl
 RADIUS = 20  # Residues on either side of a boundary that belong to it.
 SEPARATION = 30
 THRESHOLD = 0.5  # A majority of the weight.
+BUILD_THRESHOLD = 0.25  # Where all the domains are a build's, whose votes count only as far as it is sure of them.
 # The weight of a vote for no boundary that is cast everywhere. One fragment needs an E-value of 0.001 to match it.
 DOUBT = 3.0
 MIN_COVERED = 0.7  # The share of a protein that known domains must explain before it is called one domain.
 MIN_UNCERTAINTY = 5
 
 # Like the paper's, a fragment's weight grows as its E-value falls. Unlike it, a close relative outweighs a remote one.
-WEIGHT = (-pl.col("evalue").log10()).clip(0, 300)
+WEIGHT = (-pl.col("evalue").log10()).clip(0, 300) * pl.col("confidence")
 
+_MEMBERSHIP = 1 - abs(np.arange(-RADIUS, RADIUS + 1)) / (2 * RADIUS)
 _SMOOTHING = np.ones(5) / 5
 
 
@@ -27,6 +29,7 @@ class Curve(NamedTuple):
 
     likelihood: np.ndarray
     evidence: np.ndarray  # The total weight of the fragments there.
+    confidence: np.ndarray  # The fuzzy mean of their domains' confidence.
 
 
 class Call(NamedTuple):
@@ -43,19 +46,26 @@ class Edge(NamedTuple):
 
 
 def fuzzy_mean(fragments: pl.DataFrame, length: int) -> Curve:
-    """sum(w * B) / (sum(w) + DOUBT), smoothed. B is 1 at a fragment's boundary, a half at RADIUS and 0 beyond."""
-    votes, evidence = np.zeros(length + 1), np.zeros(length + 1)
-    for first, last, weight, *cuts in fragments.select("first", "last", "weight", "cut_before", "cut_after").rows():
-        covered = np.zeros(length + 1, np.bool_)
-        covered[first : last + 1] = True
-        membership = np.zeros(length + 1)
-        for cut in filter(None, cuts):
-            near = np.arange(max(0, cut - RADIUS), min(length, cut + RADIUS) + 1)
-            covered[near], membership[near] = True, np.maximum(membership[near], 1 - abs(near - cut) / (2 * RADIUS))
-        votes += weight * membership
-        evidence += weight * covered
+    """sum(w * B) / (sum(w) + DOUBT), smoothed.
+
+    B is the confidence of a fragment's boundary at that boundary, half of it at RADIUS, and 0 beyond.
+    """
+    totals = np.zeros((3, length + 1 + 2 * RADIUS))  # With room beyond either end.
+    boundaries = ("cut_before", "confidence_before", "cut_after", "confidence_after")
+    for first, last, weight, confidence, *sides in fragments.select(
+        "first", "last", "weight", "confidence", *boundaries
+    ).iter_rows():
+        cuts = [(cut, sure) for cut, sure in (sides[:2], sides[2:]) if cut]
+        low, high = min([first, *(cut for cut, _ in cuts)]), max([last, *(cut for cut, _ in cuts)])
+        covered, membership = np.zeros((2, high - low + len(_MEMBERSHIP)))
+        covered[first - low + RADIUS : last - low + RADIUS + 1] = weight
+        for cut, sure in cuts:
+            near = slice(cut - low, cut - low + len(_MEMBERSHIP))
+            covered[near], membership[near] = weight, np.maximum(membership[near], sure * _MEMBERSHIP)
+        totals[:, low : low + len(covered)] += weight * membership, covered, confidence * covered
+    votes, evidence, confident = totals[:, RADIUS:-RADIUS]
     smoothed = np.convolve(np.pad(votes / (evidence + DOUBT), len(_SMOOTHING) // 2, "edge"), _SMOOTHING, "valid")
-    return Curve(smoothed, evidence)
+    return Curve(smoothed, evidence, confident / (evidence + DOUBT))
 
 
 def calls(curve: Curve, fragments: pl.DataFrame, threshold: float) -> list[Call]:
@@ -74,7 +84,7 @@ def calls(curve: Curve, fragments: pl.DataFrame, threshold: float) -> list[Call]
         return sorted(found)
     if (curve.evidence >= DOUBT).mean() < MIN_COVERED:
         return [Call(None, None, "no evidence")]
-    confidence = (curve.evidence / (curve.evidence + DOUBT)).mean() * (1 - curve.likelihood.max())
+    confidence = curve.confidence.mean() * (1 - curve.likelihood.max())
     return [Call(None, round(float(confidence), 3), "one domain", None, len(fragments))]
 
 

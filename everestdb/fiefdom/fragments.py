@@ -29,18 +29,23 @@ class Reference(NamedTuple):
 
     @classmethod
     def of(cls, sequences: Sequences, domains: pl.DataFrame, termini: bool) -> "Reference":
-        """`domains` has sequence_id, start, stop and family, in order. Without `termini`, protein ends mark nothing."""
+        """`domains` has sequence_id, start, stop, family and confidence, in order.
+
+        Without `termini`, protein ends mark nothing.
+        """
         start, stop = pl.col("start"), pl.col("stop")
         gap = start - stop.shift().over("sequence_id")
         follows = gap.is_between(-REACH, LONGEST_LINKER).fill_null(False)
         precedes = follows.shift(-1, fill_value=False)
         length = pl.lit(sequences.lengths[domains["sequence_id"].to_numpy()])
         room = ((stop - start) // 2).clip(1, ROOM)
+        joint = pl.min_horizontal("confidence", pl.col("confidence").shift())
         return cls(
             sequences,
             domains.select(
                 "sequence_id",
                 "family",
+                "confidence",
                 domain_start=start,
                 domain_stop=stop,
                 room=room,
@@ -52,6 +57,9 @@ class Reference(NamedTuple):
                 .then(stop),
                 left_room=pl.when(follows).then(room.shift()),
                 right_room=pl.when(precedes).then(room.shift(-1)),
+                # A joint is no surer than the domain on either side.
+                confidence_before=pl.when(follows).then(joint).otherwise("confidence"),
+                confidence_after=pl.when(precedes).then(joint.shift(-1)).otherwise("confidence"),
             ),
         )
 
@@ -106,6 +114,7 @@ def fragments(
     before, after, length = pl.col("cut_before"), pl.col("cut_after"), pl.col("length")
     return found.select(
         *("profile", "sequence_id", "family", "low", "high", "first", "last", "evalue", "identity"),
+        *("confidence", "confidence_before", "confidence_after"),
         query_start=pl.when(near_start).then("query_start"),
         query_stop=pl.when(near_stop).then("query_stop"),
         cut_before=pl.when(near_start, _credible("left", before, length - before)).then(before),

@@ -44,6 +44,7 @@ class Inputs(NamedTuple):
     queries: ProteinSet
     known: ProteinSet
     homologues: ProteinSet  # The known proteins too.
+    has_table: bool  # Otherwise only a build says where domains lie.
 
     @classmethod
     def read(
@@ -67,7 +68,7 @@ class Inputs(NamedTuple):
         sets = [] if known is None else [protein_sets.from_files(known, known_domains, analysis)]
         sets += [] if db is None else [protein_sets.from_database(Database(db))]
         others = [] if homologues is None else [protein_sets.from_either(homologues)]
-        return cls(query_set, protein_sets.combined(sets), protein_sets.combined(sets + others))
+        return cls(query_set, protein_sets.combined(sets), protein_sets.combined(sets + others), known is not None)
 
     @property
     def files(self) -> list[str]:
@@ -115,6 +116,7 @@ class Boundaries:
             identity=pl.col("identity").round(3),
             evalue=three_figures("evalue"),
             weight=pl.col("weight").round(2),
+            confidence=pl.col("confidence").round(3),
         )
 
     @cached_property
@@ -155,13 +157,15 @@ def predict(
     *,
     max_identity: float | None = None,
     leave_out: str | None = None,
-    threshold: float = fiefdom.THRESHOLD,
+    threshold: float | None = None,
     termini: bool = True,
     threads: int | None = None,
 ) -> Boundaries:
     for name, share in (("The maximum identity", max_identity), ("The threshold", threshold)):
         if share is not None and not 0 <= share <= 1:
             raise InputError(f"{name} lies between 0 and 1, not at {share}.", hint="Write 40% as 0.4.")
+    if threshold is None:
+        threshold = fiefdom.THRESHOLD if inputs.has_table else fiefdom.BUILD_THRESHOLD
     left_out = _left_out(inputs, max_identity is not None, leave_out)
     found = in_tasks(
         _fragments,

@@ -8,13 +8,11 @@ from everestdb.homologues.targets import Targets
 from everestdb.kernels import trimming
 from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.paths import Paths
-from everestdb.kernels.profiles import UNITS_PER_BIT, Profiles
+from everestdb.kernels.profiles import Profiles
 
 # An end must score this share of what the alignment scores a column. A close pair is thus held to a high standard,
 # as it would be by a shallow matrix, and a remote pair to a low one.
 END_SHARE = 0.2
-# What an alignment must gain in a neighbouring known domain to be let into it.
-CROSSING_BITS = 15
 # An insertion that could hold a domain parts a hit in two. Either part has paid for it, so is significant alone.
 LONG_INSERTION = 30
 
@@ -24,9 +22,8 @@ def trimmed(hits: pl.DataFrame, profiles: Profiles, targets: Targets) -> pl.Data
     sequences = targets.sequences
     whole, starts, stops = trimming.between_insertions(Paths.of(hits, sequences.starts), LONG_INSERTION).T.copy()
     hits = _clipped(hits[whole], sequences, starts, stops)
-    barriers = targets.between_domains * np.uint8(CROSSING_BITS * UNITS_PER_BIT)
     paths, owners = Paths.of(hits, sequences.starts), hits["profile"].to_numpy(writable=True)
-    cores = trimming.cores(paths, profiles, owners, sequences.residues, barriers, END_SHARE)
+    cores = trimming.cores(paths, profiles, owners, sequences.residues, targets.fences, END_SHARE)
     return _clipped(hits, sequences, cores[:, 0].copy(), cores[:, 1].copy())
 
 

@@ -9,7 +9,7 @@ from everestdb.engine import search
 from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.complexity import masked
 from everestdb.kernels.composition import composition_bits
-from everestdb.kernels.profiles import Profiles
+from everestdb.kernels.profiles import UNITS_PER_BIT, Profiles
 
 # The engine's E-values suit its quickest filters. THOROUGH ones pass this many times as many chance alignments.
 CHANCE_FACTOR = 1.5
@@ -18,26 +18,30 @@ COMPOSITION_REACH = 300  # Composition is taken over a hit and this many residue
 # A hit pays what composition alone earns a column, for this many columns times the root of its length. Chance
 # alignments are short and so pay in full; long ones are homologues, whose composition is alike by descent.
 COMPOSITION_COLUMNS = 5.7
+CROSSING_BITS = 15  # What an alignment must gain in a neighbouring domain to be let into it, if both are certain.
 THOROUGH = search.Effort(shapes=6, words_per_column=4.0, chance_windows=2000.0)
 
 
 class Targets(NamedTuple):
     sequences: Sequences
-    between_domains: np.ndarray  # True at each place in `sequences.residues` where a known domain follows another.
+    fences: np.ndarray  # The cost of entering each place in `sequences.residues`: some where a domain follows another.
 
     @classmethod
     def of(cls, residues: pl.Series, domains: pl.DataFrame | None = None) -> "Targets":
-        """`domains` has sequence_id, start and stop."""
+        """`domains` has sequence_id, start, stop and confidence."""
         sequences = masked(residues)
-        between_domains = np.zeros(len(sequences.residues), np.bool_)
+        fences = np.zeros(len(sequences.residues), np.uint8)
         if domains is not None:
-            cuts = (
+            joints = (
                 domains.sort("sequence_id", "start")
-                .with_columns(start=(pl.col("start") + pl.col("stop").shift().over("sequence_id")) // 2)
-                .drop_nulls("start")
+                .with_columns(
+                    start=(pl.col("start") + pl.col("stop").shift()) // 2,
+                    confidence=pl.min_horizontal("confidence", pl.col("confidence").shift()),
+                )
+                .filter(pl.col("sequence_id").diff() == 0)
             )
-            between_domains[sequences.spans(cuts)[0]] = True
-        return cls(sequences, between_domains)
+            fences[sequences.spans(joints)[0]] = CROSSING_BITS * UNITS_PER_BIT * joints["confidence"].to_numpy()
+        return cls(sequences, fences)
 
 
 def find(profiles: Profiles, targets: Sequences, effort: search.Effort) -> pl.DataFrame:

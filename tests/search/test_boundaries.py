@@ -6,6 +6,7 @@ import pytest
 
 import everestdb
 from everestdb.fiefdom import curve as fiefdom
+from everestdb.fiefdom import prediction
 from everestdb.inputs.proteins import read_proteins
 
 
@@ -81,9 +82,22 @@ def test_homologues_bridge_to_a_remote_known_protein(predict, domains, evolution
     assert verdicts(predict({"query": chain[4]}, homologues=homologues)) == [120]
 
 
+@pytest.mark.parametrize(("first", "second", "verdict"), [(0.9, 0.6, 120), (0.4, 0.9, 120), (0.9, 0.1, "one domain")])
+def test_a_call_is_no_surer_than_its_domains(known, domains, write_fasta, tmp_path, first, second, verdict):
+    queries = write_fasta(tmp_path / "queries.fasta", {"two": domains["A"] + domains["B"], "one": domains["B"]})
+    inputs = prediction.Inputs.read(queries, **known)
+    guesses = inputs.known.domains.with_columns(confidence=pl.Series([first, second, 1]))
+    found = prediction.predict(inputs._replace(known=inputs.known._replace(domains=guesses), has_table=False))
+    assert verdicts(found) == [verdict, "one domain"]
+    assert 0.85 * min(first, second) < found.curves["likelihood"].max() <= min(first, second)
+    assert 0.5 * second < found.calls["confidence"][1] <= second
+
+
 def test_the_curve_is_a_weighted_mean():
     columns = {"first": [0, 0], "last": [100, 200], "weight": [30.0, 10.0], "cut_after": [100, None]}
-    fragments = pl.DataFrame(columns).with_columns(cut_before=pl.lit(None, pl.Int64))
+    fragments = pl.DataFrame(columns).with_columns(
+        cut_before=pl.lit(None, pl.Int64), confidence=1, confidence_before=1, confidence_after=1
+    )
     curve = fiefdom.fuzzy_mean(fragments, 200)
     assert curve.likelihood[110] == pytest.approx(0.75 * 30 / (40 + fiefdom.DOUBT))
     assert curve.likelihood[50] == 0 and list(curve.evidence[[50, 150]]) == [40, 10]
@@ -142,6 +156,8 @@ def test_a_build_s_domains_combine_with_known_ones(small_db, known, domains, wri
         "ORDER BY bit_score DESC, protein LIMIT 1"
     ).to_series()
     query = write_fasta(tmp_path / "query.fasta", {"fusion": domain + domains["A"] + domains["B"]})
-    [alone] = verdicts(database.boundaries(query))
-    first, second = verdicts(database.boundaries(query, **known))
-    assert abs(alone - len(domain)) <= 20 and abs(first - len(domain)) <= 20 and second == len(domain) + 120
+    alone, both = (database.boundaries(query, threshold=0.01, **more) for more in ({}, known))
+    for found in (alone, both):
+        assert found.calls["position"].is_between(len(domain) - 20, len(domain) + 20).any()
+    assert alone.calls["confidence"].max() <= alone.fragments["confidence"].max() < 1
+    assert verdicts(both)[-1] == len(domain) + 120 and both.calls["confidence"][-1] > 0.9

@@ -82,9 +82,11 @@ def test_a_hit_feeds_the_profile_with_its_first_ends(evolution):
 def test_a_known_domain_stops_a_short_extension(evolution):
     domain, neighbour = evolution.protein(100), evolution.protein(100)
     query, proteins = of_sequences(pl.Series([domain + neighbour[:5]])), pl.Series([domain + neighbour])
-    domains = pl.DataFrame({"sequence_id": [0, 0], "start": [0, 100], "stop": [100, 200]})
+    domains = pl.DataFrame({"sequence_id": [0, 0], "start": [0, 100], "stop": [100, 200], "confidence": 1.0})
+    doubtful = domains.with_columns(confidence=pl.Series([1.0, 0.1]))
     assert iterate(query, Targets.of(proteins), PLAN).hits["stop"].to_list() == [105]
     assert iterate(query, Targets.of(proteins, domains), PLAN).hits["stop"].to_list() == [100]
+    assert iterate(query, Targets.of(proteins, doubtful), PLAN).hits["stop"].to_list() == [105]
 
 
 def test_an_inserted_domain_is_left_out_of_the_hits(search, evolution):
