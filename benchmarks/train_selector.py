@@ -22,8 +22,8 @@ from everestdb.engine.executors import available_cores
 from everestdb.inputs.proteins import read_proteins
 from everestdb.selector import boosters
 from everestdb.stages.families import pick
-from everestdb.stages.judging import train_folds
 from everestdb.stages.rounds import learn
+from everestdb.staging.judging import train_folds
 
 TRAINING_SET = "pfam31_proteomes"
 PARTITIONS = (1, 2, 4)

@@ -1,10 +1,10 @@
-"""The choices that change what a build finds."""
+"""The one choice that shapes the plan. Every other parameter belongs to a stage."""
 
 from dataclasses import dataclass
+
+DEFAULT_ROUNDS = 3
 
 
 @dataclass(frozen=True)
 class Parameters:
-    rounds: int = 3
-    # A family that is less likely than this to be one whole domain with the right members is left out, unless large.
-    min_confidence: float = 0.04
+    rounds: int = DEFAULT_ROUNDS

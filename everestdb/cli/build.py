@@ -7,7 +7,30 @@ import click
 
 from everestdb.cli.running import resource_options, run
 from everestdb.events import Listener
-from everestdb.parameters import Parameters
+from everestdb.parameters import DEFAULT_ROUNDS
+
+
+def _settings(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    settings: dict[str, str] = {}
+    for text in given:
+        name, equals, value = map(str.strip, text.partition("="))
+        if not equals:
+            raise click.BadParameter(f"{text!r} is not NAME=VALUE, as in cut.min_length=25.")
+        if settings.setdefault(name, value) != value:
+            raise click.BadParameter(f"{name} is set to both {settings[name]} and {value}.")
+    return settings
+
+
+def _list_parameters(context: click.Context, option: click.Parameter, wanted: bool) -> None:
+    if not wanted:
+        return
+    from everestdb.pipeline import all_parameters
+
+    formatter = context.make_formatter()
+    rows = [(f"{name}={field.default}", field.metadata["reason"]) for name, field in all_parameters().items()]
+    formatter.write_dl(rows, col_max=36)
+    click.echo(formatter.getvalue(), nl=False)
+    context.exit()
 
 
 @click.command("build")
@@ -17,7 +40,7 @@ from everestdb.parameters import Parameters
     "--rounds",
     type=click.IntRange(min=1),
     metavar="N",
-    default=Parameters().rounds,
+    default=DEFAULT_ROUNDS,
     show_default=True,
     help="Rounds of clustering, modelling and searching.",
 )
@@ -29,9 +52,26 @@ from everestdb.parameters import Parameters
     show_default=True,
     help="The member database to take from an InterProScan or protein2ipr reference.",
 )
+@click.option(
+    "--set",
+    "settings",
+    metavar="NAME=VALUE",
+    multiple=True,
+    callback=_settings,
+    help="Change a parameter of the method. May be repeated.",
+)
+@click.option(
+    "--parameters",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_list_parameters,
+    help="List the parameters, with their defaults and reasons, and exit.",
+)
+@click.option("--from", "reuse", metavar="FILE", type=Path, help="Reuse the unchanged stages of an earlier build.")
 @click.option("--force", is_flag=True, help="Replace an existing database, or unfinished work on other input.")
 @resource_options
-def command(rounds: int, **options: Any) -> None:
+def command(**options: Any) -> None:
     """Find the domain families of a set of proteins.
 
     Each FASTA is a file, a folder or - for standard input. Aligned FASTA, A3M, GenBank, GenPept, EMBL and UniProt
@@ -45,6 +85,6 @@ def command(rounds: int, **options: Any) -> None:
     def job(listener: Listener) -> Any:
         from everestdb import pipeline
 
-        return pipeline.build(parameters=Parameters(rounds=rounds), on_event=listener, **options)
+        return pipeline.build(on_event=listener, **options)
 
     run(job, options["threads"])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from everestdb.engine.statistics import Scale, unbiased
+from everestdb.engine.statistics import MAX_EVALUE, Scale, unbiased
 from everestdb.kernels import align
 from everestdb.kernels.alphabet import UNKNOWN
 from everestdb.kernels.fitting import MIN_SCORE, align_within, model_of
@@ -10,7 +10,6 @@ from everestdb.kernels.paths import lay_out
 
 # A seed with a partner that matches this share of its residues, and this many more, needs no test.
 CLOSE_SHARE, CLOSE_EXTRA = 0.35, 12
-MAX_EVALUE = 0.001
 MAX_BEST_EVALUE = 2e-5  # Among thousands of sequences, a few pairs confirm each other by chance.
 MAX_FOLDS = 5  # More doubtful seeds than this are left out several at a time.
 

@@ -1,6 +1,7 @@
 """Profiles against sequences: seeds, a gapped band, then full alignment. Every search in everestdb is this one."""
 
 import itertools
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -68,46 +69,50 @@ def find(
 
     Coordinates count from zero with exclusive ends. Profile k skips the sequences before first_targets[k].
     """
+    found = []
+    for index, scale, boxes in promising(profiles, targets, space, effort, first_targets):
+        hits, paths = align.align(
+            profiles.one(index), targets.residues, boxes, scale.score_at(effort.max_evalue), True, True
+        )
+        found.append((index, scale, hits, paths))
+    return _as_frame(found, targets, effort)
+
+
+def promising(
+    profiles: Profiles, targets: Sequences, space: int, effort: Effort, first_targets: np.ndarray | None = None
+) -> Iterator[tuple[int, Scale, np.ndarray]]:
+    """What passes the filters: in order, each profile that has any diagonal, with its scale and its boxes."""
     if len(targets.starts) > 1 << seeds.SEQUENCE_BITS:
         raise InputError(f"{len(targets.starts):,} sequences are past the limit of {1 << seeds.SEQUENCE_BITS:,}.")
     n_profiles = len(profiles.offsets) - 1
     depths = np.broadcast_to(effort.depth, n_profiles).astype(np.int64)
     keys = _diagonals(profiles, targets, space, effort, depths, first_targets)
     if keys is None:
-        halves = [
-            find(
-                Profiles.of([profiles.one(index) for index in half]),
-                targets,
-                space,
-                effort._replace(depth=depths[half]),
-                None if first_targets is None else first_targets[half],
-            ).with_columns(pl.col("profile") + int(half[0]))
-            for half in np.array_split(np.arange(n_profiles), 2)
-        ]
-        return pl.concat(halves)
+        for half in np.array_split(np.arange(n_profiles), 2):
+            fewer = Profiles.of([profiles.one(index) for index in half])
+            firsts = None if first_targets is None else first_targets[half]
+            for index, scale, boxes in promising(fewer, targets, space, effort._replace(depth=depths[half]), firsts):
+                yield int(half[index]), scale, boxes
+        return
     edges = np.append(
         np.searchsorted(keys, np.arange(n_profiles) << seeds.SEQUENCE_BITS + seeds.OFFSET_BITS), len(keys)
     )
-    found = []
     for index in np.flatnonzero(np.diff(edges)).tolist():
         rows = profiles.one(index)
         scale = Scale.of(rows, space)
-        bar = scale.score_at(effort.max_evalue)
-        own_keys = keys[edges[index] : edges[index + 1]]
-        boxes = promising_boxes(rows, own_keys, *targets, min(255, bar - BAND_SLACK), depths[index])
-        hits, paths = align.align(rows, targets.residues, boxes, bar, True, True)
-        found.append((index, scale, hits, paths))
-    return _as_frame(found, targets, effort)
+        bar = min(255, scale.score_at(effort.max_evalue) - BAND_SLACK)
+        yield index, scale, promising_boxes(rows, keys[edges[index] : edges[index + 1]], *targets, bar, depths[index])
 
 
-def find_within(
-    profiles: Profiles, targets: Sequences, stretches: pl.DataFrame, space: int, effort: Effort
-) -> pl.DataFrame:
-    """As `find`, but with no filters, in rows of profile, sequence_id, start and stop that come in order of profile."""
+def find_within(profiles: Profiles, targets: Sequences, stretches: pl.DataFrame, effort: Effort) -> pl.DataFrame:
+    """As `find`, but with no filters, in rows of profile, sequence_id, start and stop that come in order of profile.
+
+    The rows also bring the `chances` that `find` gave for their profile.
+    """
     spans, found = np.column_stack(targets.spans(stretches)), []
     for index, own in runs(stretches["profile"]):
         rows = profiles.one(index)
-        scale, boxes = Scale.of(rows, space), np.insert(spans[own], [0, 0], [0, len(rows)], axis=1)
+        scale, boxes = Scale(stretches["chances"][own.start]), np.insert(spans[own], [0, 0], [0, len(rows)], axis=1)
         hits, paths = align.align(rows, targets.residues, boxes, scale.score_at(effort.max_evalue), True, True)
         found.append((index, scale, hits, paths))
     return _as_frame(found, targets, effort)
@@ -175,6 +180,7 @@ def _as_frame(
         "last_column": hits[:, align.LAST_COLUMN].astype(np.int32),
         "bit_score": scale.bits(score).astype(np.float32),
         "evalue": scale.evalue(score),
+        "chances": scale.chances,
         "strength": (scale.bits(score) - np.log2(scale.chances)).astype(np.float32),
         "path": pl.Series(pa.LargeListArray.from_arrays(np.append(0, np.cumsum(hits[:, align.N_RUNS])), steps)),
     }

@@ -33,7 +33,8 @@ def with_siblings(
         [hits.filter(strength >= SURE_STRENGTH), hits.join(sure, _PAIR, "anti").filter(strength < SURE_STRENGTH)]
     )
     widest = effort._replace(max_evalue=effort.max_evalue * max(1, space / MIN_SPACE))
-    found = search.find_within(profiles, targets, _gaps(sure, kept, targets), space, widest)
+    gaps = _gaps(sure, kept, targets).join(hits["profile", "chances"].unique(), "profile", maintain_order="left")
+    found = search.find_within(profiles, targets, gaps, widest)
     narrowing = (space / targets.lengths[found["sequence_id"].to_numpy()].clip(MIN_SPACE)).clip(1)
     siblings = (
         found.with_columns(credit=np.log2(narrowing).astype(np.float32))

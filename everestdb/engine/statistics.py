@@ -9,6 +9,8 @@ from everestdb.kernels.alphabet import BACKGROUND
 from everestdb.kernels.band import WIDTH, band_scores
 from everestdb.kernels.profiles import MAX_COLUMNS, UNITS_PER_BIT
 
+MAX_EVALUE = 0.001  # What a model asks of a domain, whether it votes on it or confirms it as a seed.
+
 N_DECOYS = 128
 _DECOY_LENGTH = MAX_COLUMNS + 2 * WIDTH
 _DECOYS = np.random.default_rng(0).choice(20, N_DECOYS * _DECOY_LENGTH, p=BACKGROUND).astype(np.int8)

@@ -8,7 +8,7 @@ import polars as pl
 
 from everestdb.engine import search
 from everestdb.engine.siblings import with_siblings
-from everestdb.engine.statistics import Scale
+from everestdb.engine.statistics import MAX_EVALUE, Scale
 from everestdb.kernels import align, cuts
 from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.fitting import align_within
@@ -16,7 +16,6 @@ from everestdb.kernels.members import Members, choose
 from everestdb.kernels.paths import Paths, cigars
 from everestdb.kernels.profiles import Profiles, from_bytes
 
-MAX_EVALUE = 0.001  # What each voter asks of a domain.
 EFFORT = search.Effort(max_evalue=1.0)
 # The leading model has seen every member, so this many bits above its threshold it needs no one's agreement.
 SURE_MARGIN = 3.0
@@ -62,7 +61,7 @@ def accepted(voters: pl.DataFrame, sequences: Sequences, space: int) -> pl.DataF
         members = cuts.range_members(
             rows, whole, own_paths, bits[own], strengths[own], firsts[own], lasts[own], sequences.residues
         )
-        which, starts, stops = np.ascontiguousarray(members[:, 1:4].T, np.int64)
+        which, starts, stops = np.ascontiguousarray(members[:, [cuts.HIT, cuts.START, cuts.STOP]].T, np.int64)
         others = [_bits(from_bytes(stored[voter]), sequences.residues, starts, stops) for voter in in_set[1:]]
         margins = np.array([bits[own][which], *others]) - thresholds[in_set, None] + credits[own][which]
         lent = np.minimum(margins[1:], MAX_LENT).sum(axis=0) / len(margins)

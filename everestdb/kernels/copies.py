@@ -1,5 +1,7 @@
 """Near-identical sequences, found in linear time by the words they share."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from everestdb.kernels.alphabet import END
@@ -8,9 +10,12 @@ from everestdb.kernels.compiler import kernel
 N_SKETCHES = 8
 SKETCH_BITS = 5 * 8  # Words of eight residues.
 CHECK_BITS = 5 * 4  # Words of four.
-MIN_SHARED_WORDS = 0.5  # About 85% identity.
-MAX_UNSHARED_RUN = 40  # Anything longer could be a domain of its own.
-MIN_LENGTH_RATIO = 0.9
+
+
+class Likeness(NamedTuple):
+    min_shared_words: float
+    max_unshared_run: int
+    min_length_ratio: float
 
 
 @kernel
@@ -25,7 +30,7 @@ def _sketch(codes: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _covered(codes: np.ndarray, other: np.ndarray, stamps: np.ndarray, stamp: int) -> bool:
+def _covered(codes: np.ndarray, other: np.ndarray, stamps: np.ndarray, stamp: int, likeness: Likeness) -> bool:
     word = 0
     for code in other:
         word = (word << 5 | code) & ((1 << CHECK_BITS) - 1)
@@ -35,13 +40,13 @@ def _covered(codes: np.ndarray, other: np.ndarray, stamps: np.ndarray, stamp: in
         word = (word << 5 | code) & ((1 << CHECK_BITS) - 1)
         found = stamps[word] == stamp
         shared, run = shared + found, 0 if found else run + 1
-        if run > MAX_UNSHARED_RUN:
+        if run > likeness.max_unshared_run:
             return False
-    return shared >= MIN_SHARED_WORDS * len(codes)
+    return shared >= likeness.min_shared_words * len(codes)
 
 
 @kernel
-def representatives(residues: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+def representatives(residues: np.ndarray, starts: np.ndarray, lengths: np.ndarray, likeness: Likeness) -> np.ndarray:
     """For each sequence, a slightly longer near-copy that stands for it, or itself."""
     chosen = np.arange(len(starts))
     latest = {-1: 0}  # The last representative with each sketch word.
@@ -51,9 +56,9 @@ def representatives(residues: np.ndarray, starts: np.ndarray, lengths: np.ndarra
         sketch, tried = _sketch(codes), -1
         for word in sketch:
             other = latest[word] if word in latest else -1  # noqa: SIM401
-            if other >= 0 and other != tried and lengths[sequence] >= MIN_LENGTH_RATIO * lengths[other]:
+            if other >= 0 and other != tried and lengths[sequence] >= likeness.min_length_ratio * lengths[other]:
                 tried, stamp = other, stamp + 1
-                if _covered(codes, residues[starts[other] : starts[other] + lengths[other]], stamps, stamp):
+                if _covered(codes, residues[starts[other] : starts[other] + lengths[other]], stamps, stamp, likeness):
                     chosen[sequence] = other
                     break
         if chosen[sequence] == sequence:

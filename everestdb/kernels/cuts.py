@@ -1,5 +1,7 @@
 """Cutting a model into ranges of columns, and the members that its hits give each range."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from everestdb.kernels import profiles
@@ -8,9 +10,7 @@ from everestdb.kernels.compiler import kernel
 from everestdb.kernels.paths import Paths, lay_out
 from everestdb.kernels.tracks import BIN
 
-MIN_COLUMNS = 20
-PEAK_REACH, MIN_PEAK = 4, 0.04  # A possible end has the highest chance within this many bins.
-RANGES_OVER_COLUMN, MAX_DROP = 2.5, 5.0  # The drop is in log prior, from the best range.
+PEAK_REACH = 4  # A possible end has the highest chance within this many bins.
 RANGE_FIELDS = (
     "first",
     "last",
@@ -22,53 +22,65 @@ RANGE_FIELDS = (
     "inner_cut",
     "inner_sum",
 )
+FIRST, LAST, PRIOR, START_CHANCE, STOP_CHANCE, INNER_START, INNER_STOP, INNER_CUT, INNER_SUM = range(len(RANGE_FIELDS))
 
 # A part of a hit is judged by its own score, but the rest of the hit vouches for it up to this many bits.
 MAX_VOUCHED = 18.0
 MIN_COVER = 0.3
 MEMBER_FIELDS = ("range", "hit", "start", "stop", "strength", "bits", "cover", "runs_on_before", "runs_on_after")
+RANGE, HIT, START, STOP, STRENGTH, BITS, COVER, RUNS_ON_BEFORE, RUNS_ON_AFTER = range(len(MEMBER_FIELDS))
+
+
+class Limits(NamedTuple):
+    min_length: int
+    min_peak: float
+    ranges_over_column: float
+    max_drop: float
 
 
 @kernel
-def _peaks(chances: np.ndarray, always: int) -> np.ndarray:
+def _peaks(chances: np.ndarray, always: int, min_peak: float) -> np.ndarray:
     peak = np.zeros(len(chances), np.bool_)
     for at in range(len(chances)):
         first = max(0, at - PEAK_REACH)
-        peak[at] = chances[at] >= MIN_PEAK and first + np.argmax(chances[first : at + PEAK_REACH + 1]) == at
+        peak[at] = chances[at] >= min_peak and first + np.argmax(chances[first : at + PEAK_REACH + 1]) == at
     peak[always] |= not peak[max(0, always - PEAK_REACH) : always + PEAK_REACH + 1].any()
     return np.nonzero(peak)[0]
 
 
 @kernel
-def likely_ranges(starting: np.ndarray, stopping: np.ndarray, n_columns: int) -> np.ndarray:
+def likely_ranges(starting: np.ndarray, stopping: np.ndarray, n_columns: int, limits: Limits) -> np.ndarray:
     """Rows of RANGE_FIELDS, from the chances that a domain starts or stops before each bin.
 
     A range's prior is the chance of both its ends and of no cut between. It stays if it is one of the best over
     some column.
     """
-    starts, stops = _peaks(starting, 0), _peaks(stopping, len(stopping) - 1)
+    starts, stops = _peaks(starting, 0, limits.min_peak), _peaks(stopping, len(stopping) - 1, limits.min_peak)
     ranges, count = np.zeros((len(starts) * len(stops), len(RANGE_FIELDS)), np.float32), 0
     for start in starts:
         for stop in stops:
-            if min(n_columns, stop * BIN) - start * BIN < MIN_COLUMNS:
+            if min(n_columns, stop * BIN) - start * BIN < limits.min_length:
                 continue
             row = ranges[count]
-            row[0], row[1], row[3], row[4] = start * BIN, min(n_columns, stop * BIN), starting[start], stopping[stop]
-            row[2] = np.log((starting[start] + 0.02) * (stopping[stop] + 0.02))
-            for peaks, chances, field in ((starts, starting, 5), (stops, stopping, 6)):
+            row[FIRST], row[LAST] = start * BIN, min(n_columns, stop * BIN)
+            row[START_CHANCE], row[STOP_CHANCE] = starting[start], stopping[stop]
+            row[PRIOR] = np.log((starting[start] + 0.02) * (stopping[stop] + 0.02))
+            for peaks, chances, field in ((starts, starting, INNER_START), (stops, stopping, INNER_STOP)):
                 for peak in peaks:
                     if start + PEAK_REACH < peak < stop - PEAK_REACH:
-                        row[field], row[8] = max(row[field], chances[peak]), row[8] + chances[peak]
-                        row[2] += 1.5 * np.log1p(-0.98 * chances[peak])
+                        row[field] = max(row[field], chances[peak])
+                        row[INNER_SUM] += chances[peak]
+                        row[PRIOR] += 1.5 * np.log1p(-0.98 * chances[peak])
             for peak in starts:
                 if start + PEAK_REACH < peak < stop - PEAK_REACH:
-                    row[7] = max(row[7], starting[peak] * stopping[max(start + PEAK_REACH, peak - 10) : peak + 3].max())
+                    stops_near = stopping[max(start + PEAK_REACH, peak - 10) : peak + 3].max()
+                    row[INNER_CUT] = max(row[INNER_CUT], starting[peak] * stops_near)
             count += 1
-    ranges = ranges[:count][np.argsort(-ranges[:count, 2], kind="mergesort")]
+    ranges = ranges[:count][np.argsort(-ranges[:count, PRIOR], kind="mergesort")]
     depth, kept = np.zeros(len(starting), np.int64), np.zeros(count, np.bool_)
     for index in range(count):
-        over = depth[int(ranges[index, 0]) // BIN : int(ranges[index, 1]) // BIN]
-        if over.mean() < RANGES_OVER_COLUMN and ranges[index, 2] > ranges[0, 2] - MAX_DROP:
+        over = depth[int(ranges[index, FIRST]) // BIN : int(ranges[index, LAST]) // BIN]
+        if over.mean() < limits.ranges_over_column and ranges[index, PRIOR] > ranges[0, PRIOR] - limits.max_drop:
             kept[index] = True
             over += 1
     return ranges[kept]
@@ -79,7 +91,7 @@ def self_similarity(rows: np.ndarray, ranges: np.ndarray) -> np.ndarray:
     """Each range's best score against its own consensus, off the diagonal: high when it spans several repeats."""
     consensus, result = rows[:, profiles.CONSENSUS].copy(), np.zeros(len(ranges), np.float32)
     for index in range(len(ranges)):
-        first, last = int(ranges[index, 0]), int(ranges[index, 1])
+        first, last = int(ranges[index, FIRST]), int(ranges[index, LAST])
         offsets = np.arange(REACH + 12, max(last - first, REACH + 13), WIDTH - 8)
         starts, lengths = np.full(len(offsets), first), np.full(len(offsets), last - first)
         result[index] = band_scores(rows[first:last], consensus, starts, lengths, offsets, np.int64(255))[:, 0].max()
@@ -121,7 +133,7 @@ def range_members(
                 score -= rows[tail, profiles.INSERT_OPEN] + (inserted[0, tail] - 1) * profiles.GAP_EXTEND
             running[tail + 1], tail = running[tail] + score, tail + 1
         for index in range(len(ranges)):
-            first, last = int(ranges[index, 0]), int(ranges[index, 1])
+            first, last = int(ranges[index, FIRST]), int(ranges[index, LAST])
             low, high = max(first, head), min(last, tail)
             cover = (high - low) / (last - first)
             if high <= low:
@@ -138,19 +150,20 @@ def range_members(
             ):
                 continue
             slot = count
-            if previous[index] >= 0 and start < members[previous[index], 3]:
+            if previous[index] >= 0 and start < members[previous[index], STOP]:
                 before = members[previous[index]]
-                if before[3] - start > 0.5 * min(stop - start, before[3] - before[2]):
+                if before[STOP] - start > 0.5 * min(stop - start, before[STOP] - before[START]):
                     # Two parts of one domain, either side of a long insertion, or two registers of a repeat.
-                    if strength <= before[4]:
+                    if strength <= before[STRENGTH]:
                         continue
                     slot = previous[index]
                 else:
-                    start = int(min(max((start + before[3]) // 2, aligned_stop[index]), aligned_start))
-                    before[3] = start
+                    start = int(min(max((start + before[STOP]) // 2, aligned_stop[index]), aligned_start))
+                    before[STOP] = start
             row = members[slot]
-            row[0], row[1], row[2], row[3], row[4], row[5], row[6] = index, hit, start, stop, strength, own, cover
-            row[7], row[8] = running[low], running[tail] - running[high]
+            row[RANGE], row[HIT], row[START], row[STOP] = index, hit, start, stop
+            row[STRENGTH], row[BITS], row[COVER] = strength, own, cover
+            row[RUNS_ON_BEFORE], row[RUNS_ON_AFTER] = running[low], running[tail] - running[high]
             previous[index], aligned_stop[index] = slot, positions[0, high - 1] + 1
             count += slot == count
     return members[:count]

@@ -4,19 +4,16 @@ import numpy as np
 
 from everestdb.kernels.compiler import kernel
 
-# Of intersection over union with the group's first segment; any two members then overlap by about a half or more.
-MIN_OVERLAP = 0.7
-
 
 @kernel
-def overlap_groups(sequences: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
+def overlap_groups(sequences: np.ndarray, starts: np.ndarray, stops: np.ndarray, min_overlap: float) -> np.ndarray:
     """A group number for each segment. Segments come by sequence, the most trusted first."""
     groups, leaders = np.empty(len(starts), np.int32), np.empty(len(starts), np.int64)
     first_group = n_groups = 0
     for i in range(len(starts)):
         if i and sequences[i] != sequences[i - 1]:
             first_group = n_groups
-        groups[i], best = n_groups, MIN_OVERLAP
+        groups[i], best = n_groups, min_overlap
         for group in range(first_group, n_groups):
             start, stop = starts[leaders[group]], stops[leaders[group]]
             shared, spanned = min(stop, stops[i]) - max(start, starts[i]), max(stop, stops[i]) - min(start, starts[i])

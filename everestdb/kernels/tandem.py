@@ -8,14 +8,14 @@ from everestdb.kernels.compiler import kernel
 
 MIN_UNIT, MAX_UNIT = 3, 322
 MIN_UNITS = 3
-MIN_SCORE = 30 * profiles.UNITS_PER_BIT
 MAX_DROP = 15 * profiles.UNITS_PER_BIT
+FIELDS = ("sequence_id", "start", "stop", "unit_length")
 
 
 @kernel
-def tandem_repeats(residues: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """Rows of (sequence, start, stop, unit length). The shortest unit that explains a stretch claims it."""
-    found = [(0, 0, 0, 0)][:0]
+def tandem_repeats(residues: np.ndarray, starts: np.ndarray, lengths: np.ndarray, min_bits: int) -> np.ndarray:
+    """Rows of FIELDS. The shortest unit that explains a stretch claims it."""
+    found, min_score = [(0, 0, 0, 0)][:0], min_bits * profiles.UNITS_PER_BIT
     for sequence in range(len(starts)):
         codes, length = residues[starts[sequence] :], lengths[sequence]
         rows, claimed = profiles.from_sequence(codes[:length]), np.zeros(length, np.bool_)
@@ -24,7 +24,7 @@ def tandem_repeats(residues: np.ndarray, starts: np.ndarray, lengths: np.ndarray
             for i in range(length - shortest):
                 cell = simd.add(cell, simd.look_up(rows, i * profiles.ROW, simd.load(codes, i + shortest)))
                 best = simd.maximum(best, cell)
-            units = simd.at_least(best, simd.fill8(MIN_SCORE - 128))
+            units = simd.at_least(best, simd.fill8(min_score - 128))
             while units:
                 unit = shortest + simd.lowest_bit(units)
                 units &= units - 1
@@ -35,7 +35,7 @@ def tandem_repeats(residues: np.ndarray, starts: np.ndarray, lengths: np.ndarray
                     if score > top:
                         top, last = score, i + 1
                     if blocked or score <= max(0, top - MAX_DROP):
-                        if top >= MIN_SCORE and last - first >= (MIN_UNITS - 1.2) * unit:
+                        if top >= min_score and last - first >= (MIN_UNITS - 1.2) * unit:
                             found.append((sequence, first, last + unit, unit))
                             claimed[first : last + unit] = True
                         first, score, top = i + 1, 0, 0

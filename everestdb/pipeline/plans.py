@@ -1,11 +1,13 @@
-"""The order of the stages. One that needs more than its Step gets it through `partial`."""
+"""The order of the stages."""
 
-from functools import partial
+from dataclasses import Field
 
+from everestdb.errors import InputError
+from everestdb.events import Listener, Notice
 from everestdb.inputs.known_domains import KnownDomains
 from everestdb.inputs.proteins import ProteinInput
-from everestdb.parameters import Parameters
-from everestdb.pipeline.runner import Planned
+from everestdb.pipeline.fingerprints import Planned
+from everestdb.pipeline.settings import Settings, declared, groups_for
 from everestdb.stages.families.hmms import hmms
 from everestdb.stages.families.link import link
 from everestdb.stages.families.model_sets import model_sets
@@ -22,34 +24,37 @@ from everestdb.stages.prepare.repeats import repeats
 from everestdb.stages.rounds.cluster import cluster
 from everestdb.stages.rounds.cut import cut
 from everestdb.stages.rounds.group import group
-from everestdb.stages.rounds.learn import is_enough_to_learn, learn
+from everestdb.stages.rounds.learn import MIN_FAMILIES, is_enough_to_learn, learn
 from everestdb.stages.rounds.model import model
 from everestdb.stages.rounds.rescan import rescan
 from everestdb.stages.rounds.reseed import reseed
 from everestdb.stages.rounds.select import select
 
 
-def build_plan(given: ProteinInput, known: KnownDomains | None, parameters: Parameters) -> list[Planned]:
+def build_plan(given: ProteinInput, known: KnownDomains | None, rounds: int, listener: Listener) -> list[Planned]:
+    trains = known is not None and is_enough_to_learn(known)
+    if known and not trains:
+        listener(Notice(f"Training needs {MIN_FAMILIES} known families, so the shipped selector is used."))
     return [
-        Planned(partial(ingest, given=given), 0, "Storing proteins"),
-        *([Planned(partial(reference, known=known), 0, "Storing known domains")] if known else []),
-        *_discovery(parameters.rounds, trains=known is not None and is_enough_to_learn(known)),
+        Planned(ingest, 0, "Storing proteins", {"given": given}),
+        *([Planned(reference, 0, "Storing known domains", {"known": known})] if known else []),
+        *_discovery(rounds, trains),
     ]
 
 
-def add_plan(given: ProteinInput, parameters: Parameters) -> list[Planned]:
+def add_plan(given: ProteinInput, rounds: int) -> list[Planned]:
     return [
-        Planned(partial(ingest, given=given), 0, "Storing proteins"),
-        Planned(carry, 0, "Finding existing families"),
-        *_discovery(parameters.rounds, trains=False),
+        Planned(ingest, 0, "Storing proteins", {"given": given}),
+        Planned(carry, 0, "Finding existing families", {}),
+        *_discovery(rounds, trains=False),
     ]
 
 
 def _discovery(rounds: int, trains: bool) -> list[Planned]:
     plan = [
-        Planned(redundancy, 0, "Choosing representatives"),
-        Planned(repeats, 0, "Finding tandem repeats"),
-        Planned(pairs, 0, "Comparing all against all"),
+        Planned(redundancy, 0, "Choosing representatives", {}),
+        Planned(repeats, 0, "Finding tandem repeats", {}),
+        Planned(pairs, 0, "Comparing all against all", {}),
     ]
     for round in range(1, rounds + 1):
         stages = [
@@ -62,14 +67,31 @@ def _discovery(rounds: int, trains: bool) -> list[Planned]:
             (cut, "cutting models into candidates"),
             *[(reseed, "choosing segments")] * (round < rounds),
         ]
-        plan += [Planned(stage, round, f"Round {round}: {title}") for stage, title in stages]
+        plan += [Planned(stage, round, f"Round {round}: {title}", {}) for stage, title in stages]
     return [
         *plan,
-        Planned(partial(pick, trains=trains), 0, "Picking families"),
-        Planned(model_sets, 0, "Building their models"),
-        Planned(vote, 0, "Voting on domains"),
-        Planned(name, 0, "Settling overlaps"),
-        Planned(hmms, 0, "Building HMMER models"),
-        Planned(link, 0, "Linking families"),
-        Planned(summarise, 0, "Labelling families"),
+        Planned(pick, 0, "Picking families", {"trains": trains}),
+        Planned(model_sets, 0, "Building their models", {}),
+        Planned(vote, 0, "Voting on domains", {}),
+        Planned(name, 0, "Settling overlaps", {}),
+        Planned(hmms, 0, "Building HMMER models", {}),
+        Planned(link, 0, "Linking families", {}),
+        Planned(summarise, 0, "Labelling families", {}),
     ]
+
+
+def all_parameters() -> dict[str, Field]:
+    return declared(planned.stage for planned in _discovery(rounds=2, trains=True))
+
+
+def with_parameters(plan: list[Planned], settings: Settings) -> list[Planned]:
+    return [step._replace(arguments={**groups_for(step.stage, settings), **step.arguments}) for step in plan]
+
+
+def stopping_after(plan: list[Planned], last: str) -> list[Planned]:
+    """Up to a stage's last run, or that of one round, as in cut:2. The summaries then make the file readable."""
+    ends = [k for k, step in enumerate(plan, 1) if last in (step.stage.name, f"{step.stage.name}:{step.round}")]
+    if not ends:
+        names = ", ".join(dict.fromkeys(step.stage.name for step in plan))
+        raise InputError(f"This build has no stage {last!r}.", hint=f"Its stages are {names}.")
+    return [*plan[:-1][: ends[-1]], plan[-1]]

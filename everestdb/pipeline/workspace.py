@@ -15,7 +15,7 @@ import filelock
 from everestdb.database import store
 from everestdb.errors import DatabaseError, EverestError
 
-Fingerprint = dict[str, str]  # For each thing that the work depends on, a checksum or the value itself.
+Purpose = dict[str, str]  # For each thing that the work depends on, a checksum or the value itself.
 
 _WRITE_FAILURE = re.compile(
     r"No space left on device|Disk quota exceeded|File too large|Read-only file system|IO Error.*"
@@ -28,27 +28,33 @@ class Workspace:
         self.output = output.resolve()
         self.folder = store.work_folder(output)
         self.database = self.folder / "work.duckdb"
-        self._fingerprint_file = self.folder / "fingerprint.json"
+        self._purpose_file = self.folder / "purpose.json"
 
-    def fingerprint(self) -> Fingerprint | None:
+    def purpose(self) -> Purpose | None:
         """That of the work here, if there is any to resume."""
-        if not (self._fingerprint_file.exists() and self.database.exists()):
+        if not (self._purpose_file.exists() and self.database.exists()):
             return None
-        return json.loads(self._fingerprint_file.read_text())
+        return json.loads(self._purpose_file.read_text())["purpose"]
 
-    def discard(self) -> None:
-        self._fingerprint_file.unlink(missing_ok=True)
-        _remove_database(self.database)
+    def began_as_copy(self) -> bool:
+        return json.loads(self._purpose_file.read_text())["is_copy"]
 
-    def mark_resumable(self, fingerprint: Fingerprint) -> None:
-        draft = self._fingerprint_file.with_suffix(".new")
-        draft.write_text(json.dumps(fingerprint))
-        _replace(draft, self._fingerprint_file)
+    def restart_from(self, source: Path | None) -> bool:
+        """Leave a copy of `source` to work on; failing that, any unfinished build; or nothing. Whether there is one."""
+        is_kept = source is None and (self.purpose() or {}).get("command") == "build"
+        self._purpose_file.unlink(missing_ok=True)
+        if not is_kept:
+            _remove_database(self.database)
+        if source:
+            shutil.copyfile(source, self.database)
+            if _log_of(source).exists():  # A writer was killed, and its last changes are only in the log.
+                shutil.copyfile(_log_of(source), _log_of(self.database))
+        return self.database.exists()
 
-    def copy_output(self) -> None:
-        shutil.copyfile(self.output, self.database)
-        if _log_of(self.output).exists():  # A writer was killed, and its last changes are only in the log.
-            shutil.copyfile(_log_of(self.output), _log_of(self.database))
+    def mark_resumable(self, purpose: Purpose, is_copy: bool) -> None:
+        draft = self._purpose_file.with_suffix(".new")
+        draft.write_text(json.dumps({"purpose": purpose, "is_copy": is_copy}))
+        _replace(draft, self._purpose_file)
 
     @contextmanager
     def spill_folder(self, temp_dir: Path | None) -> Iterator[Path]:
@@ -97,7 +103,7 @@ def claim(output: Path) -> Iterator[Workspace]:
             try:
                 yield workspace
             finally:
-                if not workspace.fingerprint():
+                if not workspace.purpose():
                     shutil.rmtree(workspace.folder, ignore_errors=True)
         with suppress(OSError):  # NFS keeps a folder until the lock in it is closed.
             workspace.folder.rmdir()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,7 +41,11 @@ def train(fold: int, name: str, feature_names: Sequence[str], examples: Examples
 
 
 def shipped(name: str, round: int) -> bytes:
-    return (files(__package__) / file_name(name, min(round, SHIPPED_ROUNDS))).read_bytes()
+    return shipped_file(name, round).read_bytes()
+
+
+def shipped_file(name: str, round: int) -> Path:
+    return Path(__file__).with_name(file_name(name, min(round, SHIPPED_ROUNDS)))
 
 
 def file_name(name: str, round: int) -> str:

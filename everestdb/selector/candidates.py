@@ -40,16 +40,18 @@ class Candidates(NamedTuple):
         return self.described.drop("range", "first_member", "model_id", "first", "last").cast(pl.Float32)
 
 
-def candidates(models: Sequence[Searched], chances: np.ndarray, sequences: Sequences, copies: np.ndarray) -> Candidates:
+def candidates(
+    models: Sequence[Searched], chances: np.ndarray, sequences: Sequences, copies: np.ndarray, limits: cuts.Limits
+) -> Candidates:
     """`chances` is by place and side, as `end_features` lays them out."""
     all_ranges, all_members, place, n_ranges = [], [], 0, 0
     for model in models:
         starting, stopping = np.ascontiguousarray(chances[place : place + n_places(model)].T)
-        ranges = cuts.likely_ranges(starting, stopping, len(model.rows))
+        ranges = cuts.likely_ranges(starting, stopping, len(model.rows), limits)
         members = cuts.range_members(
             model.rows, ranges, model.paths, model.bits, model.strengths, model.firsts, model.lasts, sequences.residues
         )
-        members[:, 0] += n_ranges
+        members[:, cuts.RANGE] += n_ranges
         all_members.append(members)
         all_ranges.append(_describe_ranges(model, ranges))
         place, n_ranges = place + n_places(model), n_ranges + len(ranges)
@@ -73,13 +75,12 @@ def candidates(models: Sequence[Searched], chances: np.ndarray, sequences: Seque
 
 def _describe_ranges(model: Searched, ranges: np.ndarray) -> np.ndarray:
     running = np.cumsum(model.bins[:, : len(CHANNELS)], axis=0)
-    first, last = (FLANK_BINS - 1 + np.ceil(ranges[:, :2] / BIN).astype(np.int64)).T
+    first, last = (FLANK_BINS - 1 + np.ceil(ranges[:, [cuts.FIRST, cuts.LAST]] / BIN).astype(np.int64)).T
     inside = (running[last] - running[first]) / (last - first)[:, None]
     before, after = (running[first] - running[first - 8])[:, _FLANK], (running[last + 8] - running[last])[:, _FLANK]
-    whole = np.full((len(ranges), 4), (model.model_id, model.n_seeds, len(model.rows), model.diversity))
-    return np.hstack(
-        [whole[:, :1], ranges, cuts.self_similarity(model.rows, ranges)[:, None], whole[:, 1:], inside, before, after]
-    )
+    model_ids, similarity = np.full(len(ranges), model.model_id), cuts.self_similarity(model.rows, ranges)
+    whole = np.full((len(ranges), 3), (model.n_seeds, len(model.rows), model.diversity))
+    return np.column_stack([model_ids, ranges, similarity, whole, inside, before, after])
 
 
 def _located(members: pl.DataFrame, sequences: Sequences, copies: np.ndarray) -> pl.DataFrame:

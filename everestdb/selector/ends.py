@@ -33,6 +33,13 @@ def end_features(models: Sequence[Searched]) -> np.ndarray:
         )
     behind = np.arange(len(features)) - np.repeat(firsts, sizes)
     distances = BIN * np.stack([behind, np.repeat(sizes - 1, sizes) - behind], axis=1)
-    features[:, :, -5], features[:, :, -4], features[:, :, -3] = (0, 1), distances, distances[:, ::-1]
-    features[:, :, -2:] = np.repeat([[(model.n_sure, model.diversity)] for model in models], sizes, axis=0)
+    whole_model = {
+        "side": (0, 1),
+        "columns_behind": distances,
+        "columns_ahead": distances[:, ::-1],
+        "n_sure": np.repeat([model.n_sure for model in models], sizes)[:, None],
+        "diversity": np.repeat([model.diversity for model in models], sizes)[:, None],
+    }
+    for name, values in whole_model.items():
+        features[:, :, FEATURES.index(name)] = values
     return features

@@ -35,13 +35,14 @@ def build_tracks(
     values = np.zeros((END + 1, len(LETTER_CLASSES) + 2), np.int64)
     for channel, letters in enumerate(LETTER_CLASSES.values()):
         values[[LETTERS.index(letter) for letter in letters], channel] = 255
-    values[UNKNOWN, -2] = values[END, -1] = 255
+    values[UNKNOWN, CHANNELS.index("masked")] = values[END, CHANNELS.index("outside")] = 255
     tracks.add_letters(sequences.residues, values, result, 0)
     for kind in STRETCH_KINDS:
         counts = np.zeros((len(result), 2), np.int32)
         for block in stretches[kind]:
             tracks.count_stretches(*sequences.spans(block), counts)
         tracks.add_stretches(counts, result, CHANNELS.index(f"{kind}_depth"))
+    of_repeats = [CHANNELS.index("repeat"), CHANNELS.index("repeat_unit")]
     for start, stop, unit in zip(*sequences.spans(repeats), repeats["unit_length"], strict=True):
-        result[start // tracks.BIN : stop // tracks.BIN, -2:] = 255, min(255, unit)
+        result[start // tracks.BIN : stop // tracks.BIN, of_repeats] = 255, min(255, unit)
     return result

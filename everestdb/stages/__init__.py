@@ -1,0 +1,1 @@
+"""The method, a stage to a file: prepare, the rounds, then families."""

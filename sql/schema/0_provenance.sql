@@ -12,10 +12,12 @@ CREATE TABLE releases (
     everestdb_version VARCHAR NOT NULL,
     parameters        VARCHAR NOT NULL,
     started_at        TIMESTAMP NOT NULL,
-    finished_at       TIMESTAMP
+    finished_at       TIMESTAMP,
+    libraries         VARCHAR
 );
 COMMENT ON TABLE releases IS 'One row for the build (release 1) and one for each add.';
-COMMENT ON COLUMN releases.parameters IS 'A JSON object.';
+COMMENT ON COLUMN releases.parameters IS 'A JSON object: rounds, and the parameters that the user set.';
+COMMENT ON COLUMN releases.libraries IS 'A JSON object: the versions of Python and of the libraries that ran. NULL before everestdb 0.3.';
 COMMENT ON COLUMN releases.finished_at IS 'UTC. NULL marks an unfinished file, which no command opens.';
 
 CREATE TABLE steps (
@@ -25,9 +27,11 @@ CREATE TABLE steps (
     stage        VARCHAR NOT NULL,
     n_rows       BIGINT NOT NULL,
     wall_seconds DOUBLE NOT NULL,
-    cpu_seconds  DOUBLE NOT NULL
+    cpu_seconds  DOUBLE NOT NULL,
+    parameters   VARCHAR
 );
 COMMENT ON TABLE steps IS 'One row per finished run of a stage, in order of position. round is 0 outside the rounds.';
+COMMENT ON COLUMN steps.parameters IS 'A JSON object: every parameter of the stage. NULL before everestdb 0.3.';
 COMMENT ON COLUMN steps.cpu_seconds IS 'All threads of the building process. Time on Dask workers is not included.';
 
 CREATE TABLE input_files (

@@ -1,6 +1,14 @@
 -- The method's intermediates, from the latest build or add. No result depends on keeping them.
 -- Ids are unique within a round, so join on (round, id).
 
+CREATE TABLE fingerprints (
+    position    INTEGER NOT NULL,
+    round       INTEGER NOT NULL,
+    fingerprint VARCHAR NOT NULL,
+    writes      VARCHAR[] NOT NULL
+);
+COMMENT ON TABLE fingerprints IS 'For each step begun, a checksum of its code, parameters and inputs, and the tables that it writes.';
+
 CREATE TABLE representatives (
     sequence_id       INTEGER NOT NULL,
     representative_id INTEGER NOT NULL

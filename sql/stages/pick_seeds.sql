@@ -11,7 +11,7 @@ vouched AS (
         AND least(s.seq_end, m.seq_end) - greatest(s.seq_start, m.seq_start) >= 0.75 * (m.seq_end - m.seq_start)
     QUALIFY count(DISTINCT sequence_id) OVER (PARTITION BY pick_id, origin_id) > 1
 )
-SELECT pick_id AS model_id, sequence_id, seq_start - 1 AS start, seq_end AS stop, v.pick_id IS NOT NULL AS is_vouched
+SELECT pick_id AS model_id, sequence_id, seq_start, seq_end, v.pick_id IS NOT NULL AS is_vouched
 FROM members
 LEFT JOIN (SELECT DISTINCT * FROM vouched) AS v USING (pick_id, sequence_id, seq_start, seq_end)
 ORDER BY ALL;

@@ -1,5 +1,5 @@
 -- One row per segment that a round found.
-SELECT sequence_id, seq_start - 1 AS start, seq_end AS stop, origin_id, strength
+SELECT sequence_id, seq_start, seq_end, origin_id, strength
 FROM segments
 WHERE round = $of_round
 ORDER BY sequence_id, strength DESC, seq_start, seq_end, origin_id;

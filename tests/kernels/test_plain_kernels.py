@@ -6,7 +6,7 @@ import twins
 from everestdb.kernels import linkage, nature
 from everestdb.kernels.alphabet import BACKGROUND, UNKNOWN, decode, encode
 from everestdb.kernels.complexity import masked
-from everestdb.kernels.copies import representatives
+from everestdb.kernels.copies import Likeness, representatives
 from everestdb.kernels.grouping import overlap_groups
 from everestdb.kernels.members import Members, choose, thin_out
 from everestdb.kernels.tandem import tandem_repeats
@@ -37,7 +37,7 @@ def test_average_linkage_merges_what_its_twin_does(seed):
 
 def test_a_domain_and_the_whole_protein_are_different_groups():
     segments = np.array([(0, 0, 100), (0, 0, 300), (0, 5, 104), (0, 200, 300), (1, 0, 100)], np.int32)
-    assert overlap_groups(*segments.T.copy()).tolist() == [0, 1, 0, 2, 3]
+    assert overlap_groups(*segments.T.copy(), 0.7).tolist() == [0, 1, 0, 2, 3]
 
 
 def test_choosing_drops_clashes_or_only_duplicates():
@@ -52,14 +52,14 @@ def test_a_near_copy_is_represented_but_a_swapped_domain_is_not():
     protein = random_protein(400, 1)
     near = "".join("W" if k % 25 == 0 else letter for k, letter in enumerate(protein[5:]))
     swapped = protein[:320] + random_protein(70, 2)
-    assert representatives(*encode(pl.Series([swapped, near, protein]))).tolist() == [0, 2, 2]
+    assert representatives(*encode(pl.Series([swapped, near, protein])), Likeness(0.5, 40, 0.9)).tolist() == [0, 2, 2]
 
 
 def test_a_tandem_repeat_is_found_with_its_unit():
     sequences = encode(
         pl.Series([random_protein(500, 3), random_protein(100, 4) + random_protein(37, 5) * 6 + random_protein(80, 6)])
     )
-    [(sequence, start, stop, unit)] = tandem_repeats(*sequences)
+    [(sequence, start, stop, unit)] = tandem_repeats(*sequences, 30)
     assert (sequence, unit) == (1, 37)
     assert (start, stop) == pytest.approx((100, 322), abs=15)
 

@@ -13,7 +13,7 @@ from everestdb.engine import voting
 from everestdb.inputs.proteins import read_proteins
 from everestdb.kernels.alphabet import LETTERS
 from everestdb.kernels.complexity import masked
-from everestdb.stages.history import history
+from everestdb.staging.history import history
 
 SPAN = ["protein", "seq_start", "seq_end", "family"]
 

@@ -12,17 +12,15 @@ from everestdb.engine.spill import Spill
 from everestdb.kernels import alphabet, profiles
 from everestdb.kernels.complexity import masked
 from everestdb.pipeline import runner
-from everestdb.stages import working
-from everestdb.stages.rounds import group
+from everestdb.stages.rounds.group import in_whole_runs
+from everestdb.staging import models
 
 
 def test_a_build_in_tiny_blocks_gives_the_same_rows(small_fasta, small_db, all_rows, monkeypatch, tmp_path):
     for module, name, value in (
         (runner, "BLOCK_ROWS", 37),
         (runner, "CHECKPOINT_SECONDS", 0),
-        (group, "SEGMENTS_AT_A_TIME", 50),
-        (group, "LINKS_AT_A_TIME", 100),
-        (working, "MODELS_AT_A_TIME", 2),
+        (models, "MODELS_AT_A_TIME", 2),
         (alphabet, "ENCODED_AT_A_TIME", 7),
     ):
         monkeypatch.setattr(module, name, value)
@@ -42,7 +40,7 @@ def test_profiles_with_too_many_diagonals_are_searched_apart(small_proteins, mon
 
 @given(st.lists(st.integers(0, 9), min_size=1), st.integers(1, 5))
 def test_blocks_are_cut_between_values(values, size):
-    blocks = list(working.in_whole_runs(pl.DataFrame({"n": sorted(values)}).iter_slices(size), "n"))
+    blocks = list(in_whole_runs(pl.DataFrame({"n": sorted(values)}).iter_slices(size), "n"))
     assert pl.concat(blocks)["n"].to_list() == sorted(values)
     assert sum(block["n"].n_unique() for block in blocks) == len(set(values))
 

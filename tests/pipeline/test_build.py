@@ -11,7 +11,6 @@ from everestdb import pipeline
 from everestdb.database import store
 from everestdb.errors import DatabaseError, InputError
 from everestdb.events import Notice, StageFinished, StageStarted
-from everestdb.parameters import Parameters
 from everestdb.pipeline.resources import parse_size
 
 TINY = {"a": "MKVLAAGIVGLLLAQWERTYHD"}
@@ -102,7 +101,7 @@ def test_a_database_is_replaced_only_by_force_and_only_when_the_new_one_is_whole
 
 @pytest.mark.parametrize(
     ("statement", "message"),
-    [("DROP TABLE meta", "not an everestdb"), ("UPDATE meta SET value = '2' WHERE value = '1'", "newer")],
+    [("DROP TABLE meta", "not an everestdb"), ("UPDATE meta SET value = '99' WHERE key = 'format_version'", "newer")],
 )
 def test_even_force_spares_a_foreign_or_newer_file(small_db, tiny, output, statement, message):
     with duckdb.connect(shutil.copy(small_db, output)) as connection:
@@ -161,7 +160,7 @@ def test_unfinished_work_is_never_taken_for_a_database(unfinished, everestdb_cli
 
 def test_changed_input_or_parameters_are_never_mixed_with_old_work(unfinished, tiny, write_fasta):
     with pytest.raises(DatabaseError, match="differs in its parameters"):
-        pipeline.build(tiny, unfinished, parameters=Parameters(rounds=1))
+        pipeline.build(tiny, unfinished, rounds=1)
     write_fasta(tiny, {"b": "MSTNPKPQRKTKRNT"})
     with pytest.raises(DatabaseError, match="differs in its proteins"):
         pipeline.build(tiny, unfinished)
@@ -170,7 +169,7 @@ def test_changed_input_or_parameters_are_never_mixed_with_old_work(unfinished, t
 
 
 def test_work_of_another_version_is_started_afresh(unfinished, tiny, monkeypatch):
-    monkeypatch.setattr(pipeline.jobs, "version", lambda _: "99")
+    monkeypatch.setattr(pipeline.job, "version", lambda _: "99")
     events = []
     pipeline.build(tiny, unfinished, on_event=events.append)
     assert any("Starting afresh" in event.text for event in events if isinstance(event, Notice))

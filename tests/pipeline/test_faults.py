@@ -7,7 +7,6 @@ import shutil
 import signal
 import subprocess
 import sys
-from functools import wraps
 from pathlib import Path
 
 import pytest
@@ -17,7 +16,7 @@ from everestdb import pipeline
 from everestdb.database import store
 from everestdb.errors import DatabaseError
 from everestdb.events import StageAdvanced, StageFinished, StageStarted
-from everestdb.pipeline import jobs
+from everestdb.pipeline import runner
 
 EVERESTDB = [sys.executable, "-c", "from everestdb.cli import main; main()"]
 
@@ -30,7 +29,7 @@ def output(tmp_path):
 def in_a_child(function, *arguments):
     """The exit code. Forking from a server that has made the imports saves seconds for each child."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["everestdb.pipeline", "pytest"])
+    context.set_forkserver_preload(["everestdb.pipeline.plans", "pytest"])
     child = context.Process(target=function, args=arguments)
     child.start()
     child.join()
@@ -39,21 +38,20 @@ def in_a_child(function, *arguments):
 
 def build_until_killed(fasta, output, position):
     """Die with the rows of the stage at `position` written but not committed."""
-    whole_plan = jobs.build_plan
+    finish = runner._Step._timed_progress
+    started = []
 
-    def fatal_plan(*arguments):
-        plan = whole_plan(*arguments)
-        doomed = plan[position - 1]
-
-        @wraps(doomed.stage)
-        def fatal_stage(step):
-            yield from doomed.stage(step)
+    def finish_or_die(step):
+        if started[-1] == position:
             os.kill(os.getpid(), signal.SIGKILL)
+        return finish(step)
 
-        return [*plan[: position - 1], doomed._replace(stage=fatal_stage)]
+    def note(event):
+        if isinstance(event, StageStarted):
+            started.append(event.position)
 
-    jobs.build_plan = fatal_plan
-    pipeline.build(fasta, output)
+    runner._Step._timed_progress = finish_or_die
+    pipeline.build(fasta, output, on_event=note)
 
 
 def first_stage_of(fasta, output):

@@ -7,9 +7,9 @@ from everestdb.database import store
 from everestdb.engine.executors import open_executor
 from everestdb.engine.spill import Spill
 from everestdb.events import StageAdvanced
-from everestdb.parameters import Parameters
 from everestdb.pipeline import runner
 from everestdb.pipeline.runner import Planned, Run, run_plan
+from everestdb.staging.contract import stage
 
 
 class Crash(Exception):
@@ -34,9 +34,11 @@ class Toy:
                 raise Crash
             return pl.DataFrame({"n": [n]})
 
+        @stage(reads=[], writes=["numbers"])
         def first(step):
             yield "numbers", rows(-1).with_columns(round=7)
 
+        @stage(reads=[], writes=["numbers", "stale"])
         def second(step):
             for found in step.resumable_map(rows, range(-12, 0), load=lambda task: task + 12):
                 yield "numbers", found
@@ -44,8 +46,8 @@ class Toy:
             yield "numbers", rows(12)
 
         with store.open_unfinished(self.path) as connection, open_executor(threads) as executor:
-            run = Run(connection, executor, Spill(None), Parameters(), 1, self.events.append)
-            run_plan([Planned(first, 0, "First"), Planned(second, 2, "Second")], run)
+            run = Run(connection, executor, Spill(None), 1, self.events.append)
+            run_plan([Planned(first, 0, "First", {}), Planned(second, 2, "Second", {})], run)
 
     def query(self, sql):
         with store.open_unfinished(self.path) as connection:
@@ -88,12 +90,13 @@ def test_a_resumed_stage_redoes_only_what_it_must(toy, monkeypatch, crash_at, th
 
 
 def test_a_stage_may_read_more_than_duckdb_may_hold(toy, monkeypatch):
-    def stage(step):
+    @stage(reads=[], writes=["numbers"])
+    def many(step):
         monkeypatch.setattr(store, "sql_text", lambda _: "SELECT range AS n FROM range(10_000_000)")
-        yield "numbers", step.read("many").tail(1)
+        yield "numbers", step.read("all_sequences").tail(1)
 
     with store.open_unfinished(toy.path) as connection, open_executor(1) as executor:
         connection.execute("SET memory_limit = '30MB'; SET temp_directory = ''")
-        run = Run(connection, executor, Spill(None), Parameters(), 1, lambda _: None)
-        run_plan([Planned(stage, 0, "Many")], run)
+        run = Run(connection, executor, Spill(None), 1, lambda _: None)
+        run_plan([Planned(many, 0, "Many", {})], run)
     assert toy.query("SELECT n FROM numbers") == [(9_999_999,)]

@@ -9,7 +9,7 @@ from pyhmmer.plan7 import HMM
 from everestdb.database.alignment import aligned
 from everestdb.engine import hmmer
 from everestdb.kernels.fitting import evenly
-from everestdb.stages.contract import Output, Step
+from everestdb.staging.contract import Output, Step, stage
 
 FAMILIES_PER_TASK = 20
 MAX_ROWS = 200
@@ -24,6 +24,7 @@ MOST_FOR_SEQUENCE = 64.0  # That is proof enough, and a sum over many biased uni
 FLANK_BITS = 5.0  # Inside its protein, a domain scores this much less, and a bit for each doubling of the length.
 
 
+@stage(reads=["sequences", "family_records", "domain_records"], writes=["family_hmms"])
 def hmms(step: Step) -> Iterator[Output]:
     families = step.read("hmm_members").group_by("family", maintain_order=True).agg(pl.all())
     for rows in step.resumable_map(_hmms, list(families.iter_slices(FAMILIES_PER_TASK))):

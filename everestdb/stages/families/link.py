@@ -7,26 +7,41 @@ import polars as pl
 
 from everestdb.kernels import align
 from everestdb.kernels.alphabet import Sequences
-from everestdb.kernels.complexity import masked
 from everestdb.kernels.fitting import MIN_SCORE, align_within
 from everestdb.kernels.profiles import from_sequence
-from everestdb.stages.contract import Output, Step
-from everestdb.stages.working import stored
+from everestdb.staging.contract import Output, Step, parameter, parameters, stage
+from everestdb.staging.sequences import all_masked
 
-MAX_GAP = 100  # Residues between two domains that are side by side.
 STRETCHES_PER_TASK = 5000
 
 
-def link(step: Step) -> Iterator[Output]:
+@parameters("link")
+class Linking:
+    max_gap: int = parameter(100, "Residues between two domains that are side by side. More could hold a third.")
+
+
+@stage(
+    reads=[
+        "sequences",
+        "representatives",
+        "picks",
+        "pick_members",
+        "domain_records",
+        "alternative_records",
+        "family_history",
+    ],
+    writes=["alternative_records", "link_records"],
+)
+def link(step: Step, linking: Linking) -> Iterator[Output]:
     members = step.read("alternative_members")
     copies = step.read("near_copies").group_by("sequence_id", maintain_order=True).agg("copy_id")
     tasks = list(members.join(copies, "sequence_id", maintain_order="left").iter_slices(STRETCHES_PER_TASK))
-    on_copies = step.map(_on_copies, tasks, masked(step.read("all_sequences")["residues"]))
+    on_copies = step.map(_on_copies, tasks, all_masked(step))
     new = pl.concat([members, *on_copies], how="vertical_relaxed").join(
         step.read("picks").select("pick_id", "confidence"), "pick_id"
     )
     number = pl.col("pick_id").rank("dense").cast(pl.Int64) + step.read("last_numbers")["alternative"].item()
-    new = stored(new.with_columns(family="EA" + number.cast(pl.String).str.zfill(6)).drop("pick_id"))
+    new = new.with_columns(family="EA" + number.cast(pl.String).str.zfill(6)).drop("pick_id")
     other_level = pl.concat([step.read("alternative_records"), new], how="diagonal_relaxed")
     links = step.read("level_links", other_level=other_level)
     linked = pl.concat([links["family"], links["other_family"]]).implode()
@@ -34,7 +49,7 @@ def link(step: Step) -> Iterator[Output]:
     yield "alternative_records", other_level.filter(pl.col("family").is_in(linked)).sort(pl.all())
     step.delete("link_records")
     yield "link_records", links
-    yield "link_records", step.read("side_by_side", max_gap=MAX_GAP)
+    yield "link_records", step.read("side_by_side", max_gap=linking.max_gap)
 
 
 def _on_copies(members: pl.DataFrame, sequences: Sequences) -> pl.DataFrame:

@@ -11,12 +11,12 @@ from everestdb.engine.confirming import confirmed_model
 from everestdb.engine.models import build_models
 from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.profiles import from_bytes
-from everestdb.stages.contract import Output, Step
-from everestdb.stages.prepare.pairs import beyond_chance
-from everestdb.stages.rounds.model import model_tasks
-from everestdb.stages.working import search_space, working
+from everestdb.staging.contract import Output, Step, stage
+from everestdb.staging.models import model_tasks
+from everestdb.staging.sequences import WORKING_TABLES, beyond_chance, search_space, working
 
 
+@stage(reads=[*WORKING_TABLES, "segments", "models", "picks", "pick_members"], writes=["model_sets"])
 def model_sets(step: Step) -> Iterator[Output]:
     def with_other_voters(seeds: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
         return seeds, others.filter(pl.col("pick_id").is_between(seeds["model_id"][0], seeds["model_id"][-1]))

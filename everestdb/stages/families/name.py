@@ -7,20 +7,33 @@ import polars as pl
 
 from everestdb.engine.voting import winners
 from everestdb.kernels import nature
-from everestdb.kernels.alphabet import Sequences, decode, encode
+from everestdb.kernels.alphabet import Sequences, decode
 from everestdb.kernels.fitting import evenly
 from everestdb.kernels.profiles import CONSENSUS, from_bytes
 from everestdb.selector.candidates import MIN_DOMAINS
-from everestdb.stages.contract import Output, Step
-from everestdb.stages.families.pick import worth
-from everestdb.stages.history import history
-from everestdb.stages.working import stored
+from everestdb.staging.contract import Output, Step, stage
+from everestdb.staging.history import history
+from everestdb.staging.keeping import Keeping
+from everestdb.staging.sequences import all_sequences
 
 FLAG_SAMPLE = 12
 MIN_REPEAT_DOMAINS_EACH = 1.8
 
 
-def name(step: Step) -> Iterator[Output]:
+@stage(
+    reads=[
+        "sequences",
+        "picks",
+        "model_sets",
+        "voted_domains",
+        "family_records",
+        "domain_records",
+        "family_history",
+        "alternative_records",
+    ],
+    writes=["family_records", "family_models", "family_hmms", "family_history", "domain_records"],
+)
+def name(step: Step, keeping: Keeping) -> Iterator[Output]:
     old_families, old_domains = step.read("family_records"), step.read("family_domains")
     # Until it has an id, a new family goes by its pick's number.
     as_family = pl.col("pick_id").cast(pl.String).alias("family")
@@ -30,7 +43,7 @@ def name(step: Step) -> Iterator[Output]:
     domains = _settled(
         offered.join(confidences, "family", maintain_order="left"),
         old_families["family"],
-        step.parameters.min_confidence,
+        keeping,
     )
 
     sizes = domains.group_by("family").len()
@@ -42,7 +55,7 @@ def name(step: Step) -> Iterator[Output]:
     consensus = [
         decode(from_bytes(stored)[:, CONSENSUS]) for stored in voters.filter(voter=0).sort("family")["profile"]
     ]
-    flags = _flags(domains.join(new, "family", "semi"), encode(step.read("all_sequences")["residues"]))
+    flags = _flags(domains.join(new, "family", "semi"), all_sequences(step))
 
     gone = old_families.join(sizes, "family", "anti")["family"]
     for table in ("family_records", "family_models", "family_hmms"):
@@ -52,11 +65,10 @@ def name(step: Step) -> Iterator[Output]:
     yield "family_models", voters
     yield "family_history", history(old_domains, domains)
     step.delete("domain_records")
-    resolved = domains.with_columns(pl.col("resolved_start") + 1).rename({"resolved_stop": "resolved_end"})
-    yield "domain_records", stored(resolved.drop("confidence"))
+    yield "domain_records", domains.drop("confidence")
 
 
-def _settled(offered: pl.DataFrame, established: pl.Series, min_confidence: float) -> pl.DataFrame:
+def _settled(offered: pl.DataFrame, established: pl.Series, keeping: Keeping) -> pl.DataFrame:
     """The winners, once every family that wins too little has withdrawn and left its stretches to the others.
 
     A doubtful family that loses much of what it finds is another view of those that win it. The bar rises in
@@ -64,11 +76,11 @@ def _settled(offered: pl.DataFrame, established: pl.Series, min_confidence: floa
     already know by its id stays for as long as it has members.
     """
     n_offered, won = offered.group_by("family").agg(pl.col("confidence").first(), n_offered=pl.len()), winners(offered)
-    for bar in min_confidence * np.array([0.25, 0.5, 0.75, 1]):
+    for bar in keeping.min_confidence * np.array([0.25, 0.5, 0.75, 1]):
         while True:
             sizes = won.group_by("family").len().join(n_offered, "family")
             _, n_won, confidence, n_found = (column.to_numpy() for column in sizes)
-            is_wanted = worth(confidence, n_won) * (n_won / n_found) ** 2 >= bar
+            is_wanted = keeping.worth(confidence, n_won) * (n_won / n_found) ** 2 >= bar
             enough = sizes.filter(
                 n_won >= MIN_DOMAINS, pl.col("family").is_in(established.implode()) | pl.Series(is_wanted)
             )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import polars as pl
 
 from everestdb.known.evaluation import best_matches
-from everestdb.stages.contract import Output, Step
+from everestdb.staging.contract import Output, Step, stage
 
 # Applied in order to the rest of a header, leaving the protein's name in words.
 HEADER_CLEANING = (
@@ -24,8 +24,12 @@ COMMON_WORD_SHARE = 0.3  # A word counts for a description when more members tha
 PART_OF_PROTEIN = 0.65  # A family that covers less of its proteins is labelled with its place in them.
 
 
+@stage(
+    reads=["sequences", "protein_records", "reference_domains", "domain_records", "alternative_records"],
+    writes=["qualified_names", "family_summaries", "reference_matches", "totals"],
+)
 def summarise(step: Step) -> Iterator[Output]:
-    for table, rows in summaries(step.read).items():
+    for table, rows in summaries(step.read_stored).items():
         step.delete(table)
         yield table, rows
 

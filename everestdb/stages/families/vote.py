@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from everestdb.engine.voting import accepted, voting_tasks
-from everestdb.kernels.complexity import masked
-from everestdb.stages.contract import Output, Step
-from everestdb.stages.working import search_space, stored
+from everestdb.staging.contract import Output, Step, stage
+from everestdb.staging.sequences import all_masked, search_space
 
 
+@stage(reads=["sequences", "model_sets"], writes=["voted_domains"])
 def vote(step: Step) -> Iterator[Output]:
-    sequences, space = masked(step.read("all_sequences")["residues"]), search_space(step)
+    sequences, space = all_masked(step), search_space(step)
     for domains in step.resumable_map(accepted, voting_tasks(step.read("model_sets")), sequences, space):
-        yield "voted_domains", stored(domains.rename({"set": "pick_id"}))
+        yield "voted_domains", domains.rename({"set": "pick_id"})

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import polars as pl
 
 from everestdb.inputs.proteins import ProteinInput
-from everestdb.stages.contract import Output, Step
+from everestdb.staging.contract import Output, Step, stage
 
 
+@stage(reads=["sequences"], writes=["sequences", "protein_records", "input_files", "input_issues"], stores_input=True)
 def ingest(step: Step, given: ProteinInput) -> Iterator[Output]:
     distinct = given.proteins.select("residues").unique()
     stored = step.read("ingest_stored", incoming=distinct)

@@ -8,38 +8,58 @@ import polars as pl
 from everestdb.engine import search
 from everestdb.kernels import profiles
 from everestdb.kernels.alphabet import UNKNOWN, Sequences
-from everestdb.stages.contract import Output, Step
-from everestdb.stages.working import stored, working
-
-# A family needs enough edges to hold together, not all of them: its models find the rest.
-EFFORT = search.Effort(max_evalue=0.1, words_per_column=2.0, chance_windows=150.0, depth=12)
-MIN_SEGMENT = 18
-KEPT_OF_REPEAT = 30  # At either end, when the unit is shorter.
-UNIT_STRENGTH = 30.0
+from everestdb.staging.contract import Output, Step, parameter, parameters, stage
+from everestdb.staging.sequences import WORKING_TABLES, working
 
 
-def pairs(step: Step) -> Iterator[Output]:
+@parameters("pairs")
+class Pairing:
+    max_evalue: float = parameter(
+        0.1, "Loose, because chance hits seldom agree with one another.", least=1e-100, most=1000
+    )
+    shapes: int = parameter(2, "Shapes of seed word. More find more remote homologues, more slowly.", least=1, most=6)
+    words_per_column: float = parameter(
+        2.0, "Seed words of each shape. More find more, more slowly.", least=0.1, most=100
+    )
+    chance_windows: float = parameter(
+        150.0, "Unrelated diagonals that a query may pass to the gapped filter.", least=1, most=1e6
+    )
+    depth: int = parameter(
+        12, "Alignments over any residue. A family needs few to hold together: models find the rest."
+    )
+    min_segment: int = parameter(18, "Anything shorter is a motif, not a domain.", least=1)
+    kept_of_repeat: int = parameter(30, "Residues compared at either end of a repeat of short units: enough to align.")
+    unit_strength: float = parameter(30.0, "The strength given to the units of a repeat: that of a clear alignment.")
+
+
+@stage(reads=[*WORKING_TABLES, "repeats"], writes=["segments"])
+def pairs(step: Step, pairing: Pairing) -> Iterator[Output]:
     sequences, _, is_new = working(step)
     sequences, repeats = sequences._replace(residues=sequences.residues.copy()), step.read("repeats")
     for sequence, start, stop, unit in repeats.iter_rows():
-        kept = max(unit, KEPT_OF_REPEAT)
+        kept = max(unit, pairing.kept_of_repeat)
         sequences.codes(sequence)[start + kept : stop - kept] = UNKNOWN
     pieces = search.pieces(sequences.lengths * is_new)
     tasks = [pieces[task.start : task.stop] for task in search.tasks((pieces["stop"] - pieces["start"]).to_numpy())]
     space = int(sequences.lengths.sum())
-    for found in step.resumable_map(_alignments, tasks, sequences, is_new, space):
-        yield "segments", stored(found)
-    yield "segments", stored(_units(repeats.filter(is_new[repeats["sequence_id"].to_numpy()])))
+    for found in step.resumable_map(_alignments, tasks, sequences, is_new, space, pairing):
+        yield "segments", found
+    yield "segments", _units(repeats.filter(is_new[repeats["sequence_id"].to_numpy()]), pairing)
 
 
-def _alignments(pieces: pl.DataFrame, sequences: Sequences, is_new: np.ndarray, space: int) -> pl.DataFrame:
+def _alignments(
+    pieces: pl.DataFrame, sequences: Sequences, is_new: np.ndarray, space: int, pairing: Pairing
+) -> pl.DataFrame:
     queries = profiles.Profiles.of([profiles.from_sequence(sequences.codes(k)[a:b]) for k, a, b in pieces.iter_rows()])
     # Each pair once; but after an add, the new sequences meet the old ones too.
     first_targets = pieces["sequence_id"].to_numpy() + 1 if is_new.all() else None
-    hits = search.find(queries, sequences, space, EFFORT, first_targets)
+    effort = search.Effort(
+        pairing.max_evalue, pairing.shapes, pairing.words_per_column, pairing.chance_windows, pairing.depth
+    )
+    hits = search.find(queries, sequences, space, effort, first_targets)
     piece = pieces[hits["profile"]]
     hits = hits.with_columns(query_id=piece["sequence_id"], offset=piece["start"]).filter(
-        pl.col("query_id") != pl.col("sequence_id"), pl.col("stop") - pl.col("start") >= MIN_SEGMENT
+        pl.col("query_id") != pl.col("sequence_id"), pl.col("stop") - pl.col("start") >= pairing.min_segment
     )
     first_id = int(sequences.starts[pieces["sequence_id"][0]] + pieces["start"][0]) << 24
     hits = hits.with_columns(origin_id=first_id + pl.int_range(pl.len()))
@@ -51,19 +71,14 @@ def _alignments(pieces: pl.DataFrame, sequences: Sequences, is_new: np.ndarray, 
     return pl.concat([hits, query_side]).select("origin_id", "sequence_id", "start", "stop", "strength")
 
 
-def _units(repeats: pl.DataFrame) -> pl.DataFrame:
+def _units(repeats: pl.DataFrame, pairing: Pairing) -> pl.DataFrame:
     """Each repeat's units as segments of one origin, so that a model of a single unit can form."""
     unit = pl.col("unit_length")
     return (
-        repeats.filter(unit >= MIN_SEGMENT)
+        repeats.filter(unit >= pairing.min_segment)
         .with_columns(
             origin_id=-1 - pl.int_range(pl.len()), start=pl.int_ranges("start", pl.col("stop") - unit + 1, unit)
         )
         .explode("start")
-        .select("origin_id", "sequence_id", "start", stop=pl.col("start") + unit, strength=UNIT_STRENGTH)
+        .select("origin_id", "sequence_id", "start", stop=pl.col("start") + unit, strength=pairing.unit_strength)
     )
-
-
-def beyond_chance(sequences: Sequences) -> float:
-    """The strength of an alignment that the whole comparison would give by chance once in a hundred times."""
-    return float(np.log2(100 * len(sequences.starts)))

@@ -6,9 +6,10 @@ import numpy as np
 import polars as pl
 
 from everestdb.kernels.linkage import add_edges, average_linkage, first_leaves
-from everestdb.stages.contract import Output, Step
+from everestdb.staging.contract import Output, Step, stage
 
 
+@stage(reads=["groups", "group_links"], writes=["clusters"])
 def cluster(step: Step) -> Iterator[Output]:
     n_groups = len(step.read("groups"))
     if not n_groups:

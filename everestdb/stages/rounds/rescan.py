@@ -1,32 +1,42 @@
 """Step 8: every model of this round against every representative."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
 
-import numpy as np
 import polars as pl
 
 from everestdb.engine import search
 from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.profiles import Profiles, from_bytes
-from everestdb.stages.contract import Output, Step
-from everestdb.stages.working import model_ranges, model_reader, stored, working
+from everestdb.staging.contract import Output, Step, parameter, parameters, stage
+from everestdb.staging.models import Depth, model_ranges, model_reader
+from everestdb.staging.sequences import WORKING_TABLES, working
 
-EFFORT = search.Effort(max_evalue=1.0)
+
+@parameters("rescan")
+class Searching:
+    max_evalue: float = parameter(
+        1.0, "Loose, because chance hits seldom agree with one another.", least=1e-100, most=1000
+    )
+    shapes: int = parameter(2, "Shapes of seed word. More find more remote homologues, more slowly.", least=1, most=6)
+    words_per_column: float = parameter(
+        2.0, "Seed words of each shape. More find more, more slowly.", least=0.1, most=100
+    )
+    chance_windows: float = parameter(
+        400.0, "Unrelated diagonals that a query may pass to the gapped filter.", least=1, most=1e6
+    )
 
 
-def rescan(step: Step) -> Iterator[Output]:
+@stage(reads=[*WORKING_TABLES, "models", "hits"], writes=["hits"])
+def rescan(step: Step, searching: Searching, depth: Depth) -> Iterator[Output]:
     ids, lengths, _ = step.read("model_sizes")
-    for hits in step.resumable_map(_hits, model_ranges(ids, lengths), working(step).sequences, load=model_reader(step)):
-        yield "hits", stored(hits.with_columns(pl.col("first_column") + 1))
+    tasks, sequences = model_ranges(ids, lengths), working(step).sequences
+    for hits in step.resumable_map(_hits, tasks, sequences, searching, depth, load=model_reader(step)):
+        yield "hits", hits
 
 
-def search_depth(n_seeds: np.ndarray) -> np.ndarray:
-    """A model of a few members of a huge family need not find them all; its larger siblings will."""
-    return 60 + 10 * n_seeds
-
-
-def _hits(models: pl.DataFrame, sequences: Sequences) -> pl.DataFrame:
+def _hits(models: pl.DataFrame, sequences: Sequences, searching: Searching, depth: Depth) -> pl.DataFrame:
     profiles = Profiles.of([from_bytes(profile) for profile in models["profile"]])
-    effort = EFFORT._replace(depth=search_depth(models["n_seeds"].to_numpy()))
+    effort = search.Effort(**asdict(searching), depth=depth.of(models["n_seeds"].to_numpy()))
     hits = search.find(profiles, sequences, int(sequences.lengths.sum()), effort)
-    return hits.with_columns(model_id=models["model_id"].gather(hits["profile"])).drop("profile", "evalue")
+    return hits.with_columns(model_id=models["model_id"].gather(hits["profile"])).drop("profile", "evalue", "chances")

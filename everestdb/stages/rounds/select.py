@@ -8,23 +8,42 @@ import polars as pl
 from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.linkage import subtree_sums
 from everestdb.kernels.members import Members, choose, largest_over
-from everestdb.stages.contract import Output, Step
-from everestdb.stages.working import stored, working
-
-# Cohesion: the weight between a cluster's two children, against that within the smaller. A stray edge gives little.
-MIN_COHESION = 0.02
-# Closure: the share of the alignments over its members that stay within it. It judges the first round's clusters.
-MIN_CLOSURE = 0.25
-# Persistence: the fall in similarity to its parent. Later graphs are near-cliques, whose parts have none.
-MIN_PERSISTENCE, MIN_LATER_LEAVES = 0.3, 3
-# Of two clusters with this much of their ends and members in common, only the better gets a model.
-ALIKE_OVERLAP, ALIKE_SHARE = 0.6, 0.45
-# A cluster that is this much smaller than another on the same stretches is only a twig of it.
-MAX_OUTNUMBERED = 10
-CONVERGED = 0.85
+from everestdb.staging.contract import Output, Step, parameter, parameters, stage
+from everestdb.staging.sequences import WORKING_TABLES, working
 
 
-def select(step: Step) -> Iterator[Output]:
+@parameters("select")
+class Selecting:
+    min_cohesion: float = parameter(
+        0.02,
+        "The weight between a cluster's children, against that within the smaller. A stray edge gives little.",
+        most=1,
+    )
+    min_closure: float = parameter(
+        0.25, "In round 1, the share of the alignments over a cluster's members that must stay within it.", most=1
+    )
+    min_persistence: float = parameter(
+        0.3, "Later, its fall in similarity to its parent. The parts of a near-clique have none.", most=1
+    )
+    min_later_leaves: int = parameter(
+        3, "After round 1, a pair of groups is only a part of a family already found.", least=2
+    )
+    alike_overlap: float = parameter(
+        0.6, "Stretches that overlap this much are the same member of two clusters.", most=1
+    )
+    alike_share: float = parameter(
+        0.45, "Of two clusters that share this much of their members, only the better gets a model.", most=1
+    )
+    max_outnumbered: int = parameter(
+        10, "A cluster this many times smaller than another on its stretches is only a twig of it.", least=1
+    )
+    converged: float = parameter(
+        0.85, "An earlier model with this much of the same ends and seeds need not be built again.", most=1
+    )
+
+
+@stage(reads=[*WORKING_TABLES, "groups", "clusters", "model_seeds"], writes=["model_seeds"])
+def select(step: Step, selecting: Selecting) -> Iterator[Output]:
     groups, clusters = step.read("groups"), step.read("clusters")
     if groups.is_empty():
         return
@@ -32,25 +51,30 @@ def select(step: Step) -> Iterator[Output]:
     leaves = groups[np.argsort(clusters["first_leaf"][: len(groups)].to_numpy())]
     described = _describe(clusters, groups).with_row_index("cluster_id")
     eligible = described.filter(
-        pl.col("cohesion") >= MIN_COHESION,
-        (pl.col("n_leaves") >= 2) & (pl.col("closure") >= MIN_CLOSURE)
+        pl.col("cohesion") >= selecting.min_cohesion,
+        (pl.col("n_leaves") >= 2) & (pl.col("closure") >= selecting.min_closure)
         if step.round == 1
-        else (pl.col("n_leaves") >= MIN_LATER_LEAVES) & (pl.col("persistence") >= MIN_PERSISTENCE),
+        else (pl.col("n_leaves") >= selecting.min_later_leaves) & (pl.col("persistence") >= selecting.min_persistence),
     ).sort("merit", "cluster_id", descending=[True, False])
     members = Members.of(eligible["first_leaf"], eligible["n_leaves"], leaves, sequences)
-    picked = np.flatnonzero(choose(members, np.arange(len(eligible)), False, ALIKE_OVERLAP, ALIKE_SHARE))
-    picked = picked[members.sizes[picked] * MAX_OUTNUMBERED >= largest_over(members, picked)]
+    picked = np.flatnonzero(
+        choose(members, np.arange(len(eligible)), False, selecting.alike_overlap, selecting.alike_share)
+    )
+    picked = picked[members.sizes[picked] * selecting.max_outnumbered >= largest_over(members, picked)]
     seeds = leaves[members.rows(picked)].with_columns(
         model_id=np.repeat(eligible["cluster_id"].to_numpy()[picked], members.sizes[picked])
     )
-    yield "model_seeds", stored(_unlike(step.read("model_seeds", first_round=1), _domains(seeds), sequences))
+    yield (
+        "model_seeds",
+        _unlike(step.read("model_seeds", first_round=1), _domains(seeds), sequences, selecting.converged),
+    )
 
 
-def _unlike(earlier: pl.DataFrame, seeds: pl.DataFrame, sequences: Sequences) -> pl.DataFrame:
+def _unlike(earlier: pl.DataFrame, seeds: pl.DataFrame, sequences: Sequences, converged: float) -> pl.DataFrame:
     """Leave out the clusters that have converged: an earlier model had nearly the same seeds, and its hits stand."""
     both = pl.concat([earlier, seeds], how="diagonal_relaxed").with_columns(run=pl.struct("round", "model_id").rle_id())
     members = Members.by_runs(both["run"], both, sequences)
-    is_kept = choose(members, np.arange(len(members.sizes)), False, CONVERGED, CONVERGED)
+    is_kept = choose(members, np.arange(len(members.sizes)), False, converged, converged)
     return seeds.filter(np.repeat(is_kept, members.sizes)[len(earlier) :])
 
 

@@ -7,7 +7,9 @@ import polars as pl
 
 from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.members import Members
-from everestdb.stages.contract import Step
+from everestdb.staging.contract import Step
+
+POOL_TABLES = ("candidates", "candidate_members")
 
 
 class Pool(NamedTuple):

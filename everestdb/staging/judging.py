@@ -1,23 +1,44 @@
 """What the stages that train and apply the selector share."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from everestdb.kernels.alphabet import Sequences
+from everestdb.kernels.cuts import Limits
 from everestdb.kernels.members import Members
 from everestdb.selector import boosters, ends
 from everestdb.selector.candidates import SURE_STRENGTH, Candidates, candidates
 from everestdb.selector.evidence import build_tracks
 from everestdb.selector.labels import Reference, Verdicts, place_folds
 from everestdb.selector.searched import Searched, with_hits
-from everestdb.stages.contract import Step
-from everestdb.stages.working import model_ranges, model_reader, working
+from everestdb.staging.contract import Step, parameter, parameters
+from everestdb.staging.models import model_ranges, model_reader
+from everestdb.staging.sequences import WORKING_TABLES, working
 
 TASK_COLUMNS = 40_000  # The features of their ends take 50 MB.
 COLUMNS_PER_HIT = 3  # A hit, as a member of each range, takes as much as these.
+EVIDENCE_TABLES = (*WORKING_TABLES, "segments", "repeats", "models", "hits", "reference_domains")
+
+
+@parameters("cut")
+class Ranges:
+    min_length: int = parameter(
+        20, "Columns in the shortest candidate. The smallest folded domains have about this many.", least=8
+    )
+    min_peak: float = parameter(
+        0.04, "A place with less chance than this of being a domain's end is not tried.", most=1
+    )
+    ranges_over_column: float = parameter(
+        2.5, "Rival ranges kept over a column, on average. Each costs time to judge.", least=0.1
+    )
+    max_drop: float = parameter(
+        5.0, "A range whose log prior is this far below the model's best is not worth judging.", least=0.1
+    )
 
 
 class Evidence(NamedTuple):
@@ -41,13 +62,13 @@ class Evidence(NamedTuple):
     def searched(self, task: tuple[pl.DataFrame, pl.DataFrame]) -> list[Searched]:
         return with_hits(*task, self.sequences, self.tracks)
 
-    def candidates(self, models: Sequence[Searched], end_boosters: Sequence[bytes]) -> Candidates:
+    def candidates(self, models: Sequence[Searched], end_boosters: Sequence[bytes], ranges: Ranges) -> Candidates:
         features = ends.end_features(models)
         folds = place_folds(models) if self.reference else np.zeros(len(features), int)
         chances = boosters.predict(
             end_boosters, ends.FEATURES, features.reshape(-1, len(ends.FEATURES)), np.repeat(folds, 2)
         )
-        return candidates(models, chances.reshape(-1, 2), self.sequences, self.copies)
+        return candidates(models, chances.reshape(-1, 2), self.sequences, self.copies, Limits(**asdict(ranges)))
 
 
 def read_reference(step: Step, sequences: Sequences) -> Reference | None:
@@ -68,6 +89,10 @@ def task_reader(step: Step) -> Callable[[range], tuple[pl.DataFrame, pl.DataFram
     """The models and the hits of each task in turn."""
     models = model_reader(step)
     return lambda ids: (models(ids), step.read("hits", first_id=ids[0], last_id=ids[-1]))
+
+
+def round_boosters(round: int) -> list[Path]:
+    return [boosters.shipped_file(name, round) for name in ("ends", "candidates")]
 
 
 def stored_or_shipped(step: Step, name: str) -> list[bytes]:

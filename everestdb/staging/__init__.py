@@ -1,0 +1,1 @@
+"""What a stage is, and what several stages share. No stage imports another."""
