@@ -12,15 +12,16 @@ from everestdb.kernels.alphabet import END, UNKNOWN, codes_of
 
 _ALPHABET = easel.Alphabet.amino()
 # A quarter of hmmbuild's random sequences, which leaves E-values uncertain by a factor of about 1.3.
-_CALIBRATION: dict[str, Any] = {"EmN": 50, "EvN": 50, "EfN": 50}
-_BACKGROUND = np.array(plan7.Background(_ALPHABET).residue_frequencies)
+# The first two only place its filters.
+_CALIBRATION: dict[str, Any] = {"EmN": 20, "EvN": 20, "EfN": 50}
+BACKGROUND = np.array(plan7.Background(_ALPHABET).residue_frequencies)
 _INSERTED = bytes(range(ord("a"), ord("z") + 1))
 
 
-def build_hmm(a3m_rows: Sequence[str], quick: bool = False) -> plan7.HMM:
+def build_hmm(a3m_rows: Sequence[str], weight: float | None = None) -> plan7.HMM:
     """A calibrated model with a match state for each capital or dash of a row.
 
-    `quick` estimates the entropy weight, in a fifth of the time. It suits rows that span all the columns.
+    The rows count as `weight` sequences against the prior: by default, as hmmbuild chooses.
     """
     text = "".join(f">{number}\n{row}\n" for number, row in enumerate(a3m_rows))
     # HMMER's A2M reader drops O, which in that format is not a residue.
@@ -33,7 +34,7 @@ def build_hmm(a3m_rows: Sequence[str], quick: bool = False) -> plan7.HMM:
     builder = plan7.Builder(
         _ALPHABET,
         architecture="hand",
-        effective_number=_effective_number(a3m_rows) if quick else "entropy",
+        effective_number=weight or "entropy",
         **_CALIBRATION,
     )
     hmm, _, _ = builder.build_msa(alignment, plan7.Background(_ALPHABET))
@@ -41,8 +42,11 @@ def build_hmm(a3m_rows: Sequence[str], quick: bool = False) -> plan7.HMM:
     return hmm
 
 
-def _effective_number(a3m_rows: Sequence[str]) -> float:
-    """What hmmbuild's entropy weighting would choose, to within about a quarter. Its own search is most of its time."""
+def effective_number(a3m_rows: Sequence[str]) -> float:
+    """What hmmbuild's entropy weighting would choose, to within about a quarter, for rows that span the columns.
+
+    Its own search is most of its time.
+    """
     cells = codes_of("".join(a3m_rows).encode().translate(None, _INSERTED)).reshape(len(a3m_rows), -1)
     counts = profiles.column_counts(cells, np.zeros(cells.shape, np.uint8), profiles.sequence_weights(cells))
     length = cells.shape[1]
@@ -69,8 +73,8 @@ def to_bytes(hmm: plan7.HMM) -> bytes:
 
 def odds_of(hmm: plan7.HMM) -> np.ndarray:
     """By column and residue code: the odds of a match against HMMER's background. UNKNOWN has the mean score."""
-    odds = np.maximum(np.asarray(hmm.match_emissions)[1:] / _BACKGROUND, 1e-9)
-    return np.column_stack([odds, np.exp((np.log(odds) * _BACKGROUND).sum(axis=1))])
+    odds = np.maximum(np.asarray(hmm.match_emissions)[1:] / BACKGROUND, 1e-9)
+    return np.column_stack([odds, np.exp((np.log(odds) * BACKGROUND).sum(axis=1))])
 
 
 def profile_of(hmm: plan7.HMM) -> np.ndarray:

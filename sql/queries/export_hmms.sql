@@ -1,6 +1,17 @@
--- One row per chosen family, with its model.
-SELECT h.family, h.gathering, h.hmm, f.label, f.name
-FROM family_hmms AS h
-JOIN families AS f USING (family)
-WHERE $families::VARCHAR[] IS NULL OR family IN (SELECT unnest($families::VARCHAR[]))
-ORDER BY family;
+-- One row per sequence of each chosen family, with its domains there as the kernels count.
+WITH copies AS (
+    SELECT sequence_id, count(*) AS n_proteins FROM protein_records GROUP BY sequence_id
+),
+members AS (
+    SELECT
+        family, sequence_id,
+        list({start: seq_start - 1, stop: seq_end, bits: coalesce(bit_score, 0), cigar: cigar} ORDER BY seq_start, seq_end) AS domains
+    FROM domain_records
+    WHERE $families::VARCHAR[] IS NULL OR family IN (SELECT unnest($families::VARCHAR[]))
+    GROUP BY family, sequence_id
+)
+SELECT family, residues, n_proteins, domains
+FROM members
+JOIN sequences USING (sequence_id)
+JOIN copies USING (sequence_id)
+ORDER BY family, sequence_id;

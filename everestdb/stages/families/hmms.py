@@ -34,7 +34,8 @@ def hmms(step: Step) -> Iterator[Output]:
 def _hmms(families: pl.DataFrame) -> pl.DataFrame:
     rows = []
     for family, residues, cigars, *members in families.iter_rows():
-        hmm = hmmer.build_hmm([aligned(residues[k], cigars[k]) for k in evenly(len(residues), MAX_ROWS)], quick=True)
+        a3m_rows = [aligned(residues[k], cigars[k]) for k in evenly(len(residues), MAX_ROWS)]
+        hmm = hmmer.build_hmm(a3m_rows, hmmer.effective_number(a3m_rows))
         hmm.cutoffs.gathering = _, for_domain = _gathering(hmm, residues, *map(np.array, members))
         rows.append((family, for_domain, hmmer.to_bytes(hmm)))
     return pl.DataFrame(rows, ["family", "gathering", "hmm"], orient="row")
