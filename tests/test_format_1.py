@@ -91,6 +91,20 @@ def test_the_first_write_stores_what_readers_saw_and_spares_the_users_own(path, 
         assert wanted <= set(plain.execute(COLUMNS).fetchall())
 
 
+def test_its_novelty_is_what_annotate_works_out(path, demo_reference):
+    database, query = everestdb.open(path), "FROM families LEFT JOIN novel_families USING (family) ORDER BY family"
+    seen, totals = database.sql(query), database.info()
+    database.annotate(demo_reference)
+    assert seen["novel"].any() and database.sql(query).equals(seen) and database.info() == totals
+
+
+def test_a_name_that_two_families_shared_leads_to_one(path):
+    with duckdb.connect(path) as plain:
+        plain.execute("INSERT INTO family_notes (family, name) VALUES ('EV000003', 'twin'), ('EV000002', 'Twin')")
+    database = everestdb.open(path)
+    assert [database.family(name)["family"] for name in ("twin", "twin (EV000003)")] == ["EV000002", "EV000003"]
+
+
 def test_a_write_that_fails_leaves_it_as_it_was(path, all_rows):
     before = all_rows(path)
     with pytest.raises(KeyboardInterrupt), store.writing(path):

@@ -17,14 +17,16 @@ from everestdb.known.reference import annotate
 @click.option(
     "--analysis", metavar="NAME", default=DEFAULT_ANALYSIS, show_default=True, help="Which InterPro rows to use."
 )
-def command(database: Database, reference: str, analysis: str) -> None:
-    """Attach known domains, in place of any attached before. The families do not change.
+@click.option("--add", is_flag=True, help="Keep the known domains that are attached already.")
+def command(database: Database, reference: str, analysis: str, add: bool) -> None:
+    """Attach known domains, in place of any attached before or, with --add, beside them. The families do not change.
 
     Each family then shows its best match, and the novel_families view ranks those that have none.
 
     \b
     everestdb annotate proteins.duckdb --reference pfam.tsv
+    everestdb annotate proteins.duckdb --reference second_genome.tsv --add
     """
-    click.echo(annotate(database, reference, analysis).summary)
+    click.echo(annotate(database, reference, analysis, add=add).summary)
     print_facts(beyond_reference(database.totals()))
     click.echo(f"\nNext: everestdb sql {shlex.quote(str(database.path))} 'FROM novel_families LIMIT 20'")

@@ -11,7 +11,7 @@ from everestdb.database.queries import Database
 from everestdb.exports.evaluation_plot import write_plot
 from everestdb.exports.files import output_file
 from everestdb.exports.tsv import write_tsv
-from everestdb.inputs.known_domains import DEFAULT_ANALYSIS
+from everestdb.inputs.known_domains import DEFAULT_ANALYSIS, refuse_idle_analysis
 from everestdb.known.diagrams import MIN_MEMBERS, N_LARGEST
 from everestdb.known.evaluation import GOOD, RULES, Evaluation
 from everestdb.known.reference import evaluate_families, read_reference
@@ -57,6 +57,7 @@ def command(
     """
     if plot and Path(plot).suffix.lower() != ".svg":
         raise click.BadParameter("The picture is an SVG, so its name must end in .svg.", param_hint="--plot")
+    refuse_idle_analysis(analysis, reference)
     refuse_to_destroy([fates, families, reference_families, plot], [database, reference])
     known = read_reference(database, reference, analysis) if reference else None
     if known:

@@ -30,7 +30,11 @@ def conversions(connection: Connection) -> dict[str, str]:
 
     In it, `stored` is the file's own table of that name, and any other name means the converted table.
     """
-    queries: dict[str, str] = {}
+    queries = {"family_notes": _query("format_1/family_notes")}
+    if connection.execute("FROM reference_domains LIMIT 1").fetchall():
+        queries["family_novelty"] = _query("stages/summary_novelty")
+        queries["family_identities"] = _query("stages/summary_identities")
+        queries["totals"] = _query("format_1/totals")
     if scale := _earlier_scale(connection):
         constants = {**scale._asdict(), **{f"new_{name}": value for name, value in _SCALE._asdict().items()}}
         for table in ("family_models", "domain_records"):

@@ -47,8 +47,9 @@ def _is_from(output: str, source: str | Path | Database) -> bool:
             return _identity(output) == _identity("/dev/stdin" if source == "-" else source)
         source = Database(source)
     files = source.rows("input_files")
-    # A stored path may be relative to a folder that nobody remembers, so the content is compared too.
-    places = (folder / file["path"] for folder in (Path(), source.path.parent) for file in files)
+    # Files get moved, and earlier releases stored relative paths, so the content is compared too.
+    paths = [folder / file["path"] for folder in (Path(), source.path.parent) for file in files]
+    places = {place for path in paths for place in (path, *path.parents)}  # A parent may be an archive.
     return _identity(output) in map(_identity, places) or _checksum(output) in {file["sha256"] for file in files}
 
 

@@ -16,16 +16,16 @@ def is_current(meta: dict[str, str]) -> bool:
 
 def overlay(connection: Connection, meta: dict[str, str]) -> None:
     """Hide what is out of date behind temporary views, which only this connection sees. The file is not touched."""
-    tables, views = _overlay_tables(connection, meta), schema.definitions("VIEW")
-    for statement in views.values():
-        connection.execute(_temporary(statement))
-    connection.execute(schema.comments([*tables, *views]).replace("COMMENT ON TABLE", "COMMENT ON VIEW"))
+    tables = _overlay(connection, meta)
+    connection.execute(
+        schema.comments([*tables, *schema.definitions("VIEW")]).replace("COMMENT ON TABLE", "COMMENT ON VIEW")
+    )
     connection.execute(f"SET VARIABLE overlaid_tables = {tables}::VARCHAR[]")  # For queries/schema.sql.
 
 
 def migrate(connection: Connection, meta: dict[str, str]) -> None:
     """Store what `overlay` shows. The caller's transaction makes it all or nothing."""
-    tables, views = _overlay_tables(connection, meta), schema.definitions("VIEW")
+    tables, views = _overlay(connection, meta), schema.definitions("VIEW")
     for name in tables:  # All before any is replaced, because one's rows may come from another's.
         connection.execute(f"CREATE TEMP TABLE migrated_{name} AS FROM {name}")
     for name in tables:
@@ -37,7 +37,7 @@ def migrate(connection: Connection, meta: dict[str, str]) -> None:
                 connection.execute(f"ALTER TABLE {name} ADD COLUMN {quoted(column)} {kind}")
         connection.execute(f"INSERT INTO {name} BY NAME FROM migrated_{name}; DROP TABLE migrated_{name}")
     for name, statement in views.items():
-        connection.execute(f"DROP VIEW IF EXISTS {name}; {statement}")
+        connection.execute(f"DROP VIEW temp.{name}; DROP VIEW IF EXISTS {name}; {statement}")
     connection.execute(schema.comments([*schema.definitions("TABLE"), *views]))
     write_stamp(connection)
 
@@ -60,21 +60,26 @@ def quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
-def _overlay_tables(connection: Connection, meta: dict[str, str]) -> list[str]:
-    """Put a temporary view, with the present columns, in the place of each table that differs. Returns their names."""
+def _overlay(connection: Connection, meta: dict[str, str]) -> list[str]:
+    """Put a temporary view in the place of each view, and of each table that differs. Returns those tables."""
     [(catalog,)] = connection.execute("SELECT current_database()").fetchall()
     conversions = format_1.conversions(connection) if meta["format_version"] == "1" else {}
-    queries = {}
+    blanks, filled = {}, {}
     for name, (columns, is_stored, is_same) in _compare_tables(connection).items():
         if is_same and name not in conversions:
             continue
-        rows = f"FROM {quoted(catalog)}.main.{name}" if is_stored else None
+        blanks[name] = f"CREATE OR REPLACE TEMP VIEW {name} AS SELECT {columns} WHERE false"
+        stored = f"FROM {quoted(catalog)}.main.{name}"
         if name in conversions:
-            rows = f"WITH stored AS ({rows or 'SELECT NULL'}) FROM ({conversions[name]})"
-        queries[name] = f"SELECT {columns} WHERE false" + (f" UNION ALL BY NAME ({rows})" if rows else "")
-    for name, query in queries.items():
-        connection.execute(f"CREATE TEMP VIEW {name} AS {query}")
-    return list(queries)
+            filled[name] = f"WITH stored AS ({stored if is_stored else 'SELECT NULL'}) FROM ({conversions[name]})"
+        elif is_stored:
+            filled[name] = stored
+    # A view needs those that it names to exist, and a conversion may name a view of the schema.
+    statements = [*blanks.values(), *map(_temporary, schema.definitions("VIEW").values())]
+    statements += [f"{blanks[name]} UNION ALL BY NAME ({rows})" for name, rows in filled.items()]
+    for statement in statements:
+        connection.execute(statement)
+    return list(blanks)
 
 
 def _compare_tables(connection: Connection) -> dict[str, tuple[str, bool, bool]]:

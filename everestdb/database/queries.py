@@ -4,6 +4,7 @@ Rows are dictionaries, so that quick commands import no more than DuckDB. A span
 `seq_end` and usually `family`.
 """
 
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,9 +22,14 @@ if TYPE_CHECKING:
 Row = dict[str, Any]
 
 VERDICTS = ("accepted", "doubtful", "rejected")
+NOVELTY_RULE = (  # Of sql/stages/summary_novelty.sql.
+    "A family was called novel when, on the proteins that the reference covers, it had two or more domains, under a "
+    "tenth of them overlapped known domains by half, and under a quarter of their residues lay in known domains."
+)
 SORT_COLUMNS = (
     *("family", "label", "n_domains", "n_proteins", "n_sequences", "n_sources", "median_length", "confidence", "flags"),
     *("reference_family", "reference_name", "reference_score", "known_share", "novel", "name", "note", "verdict"),
+    *("known_name", "known_coverage", "n_examined"),
 )
 
 
@@ -88,7 +94,7 @@ class Database:
             return connection.sql(store.sql_text(f"queries/{query}"), params=values).pl()
 
     def totals(self) -> Row:
-        """The columns of the `totals` table, and `n_novel_families`."""
+        """The columns of the `totals` table, `n_novel_families` and `n_unexamined_families`."""
         return self.rows("totals")[0]
 
     def require_reference(self) -> None:
@@ -129,7 +135,8 @@ class Database:
         """The family with this id or user's name, or that best matches this reference accession or name.
 
         The row has the columns of `families` and `alternative`, which is true for one of `alternative_families`.
-        Those have no consensus, alignment, origin or scores.
+        Those have no consensus, alignment, origin or scores. Nor has one of `orphaned_notes`, for which `orphaned` is
+        true as well, and which has only its members.
         """
         with self.connection():
             if found := self.rows("family", key=key):
@@ -147,7 +154,8 @@ class Database:
 
     def members(self, family: str, limit: int | None = None, offset: int = 0) -> list[Row]:
         """A page of a family's domains, best first. `resolved` and `known` list the spans on the same protein."""
-        return self.rows("members", family=family, limit=limit, offset=offset)
+        page = {"family": family, "limit": limit, "offset": offset}
+        return self.rows("members", **page) or self.rows("orphan_members", **page)
 
     def alignment(self, family: str, limit: int | None = None, offset: int = 0) -> list[Row]:
         """A page of members, in the same order. `aligned` is the domain against the consensus, as in A3M."""
@@ -203,7 +211,18 @@ class Database:
         if verdict and verdict not in VERDICTS:
             raise InputError(f"{verdict!r} is not a verdict.", hint=f"Use one of: {', '.join(VERDICTS)}.")
         saved = self.family(family)
+        name = name and name.strip()
+        if name and re.fullmatch(r"E[VAN]\d{6,}", name.upper()) and name.upper() != saved["family"]:
+            raise InputError(f"{name!r} would be taken for another family's id.", hint="Choose another name.")
         given = {"name": name, "note": note, "verdict": verdict}
         values = {field: saved[field] if text is None else text or None for field, text in given.items()}
+        values["family"] = saved["family"]
         with self.writing() as connection:
-            connection.execute(store.sql_text("queries/save_note"), values | {"family": saved["family"]})
+            namesakes = connection.execute(
+                store.sql_text("queries/name_owner"), {"name": name, "family": saved["family"]}
+            )
+            for (other,) in namesakes.fetchall():
+                raise InputError(
+                    f"{other} is already called {name!r}.", hint="Choose another name, or rename that one."
+                )
+            connection.execute(store.sql_text("queries/save_note"), values)

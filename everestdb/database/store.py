@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import duckdb
 
@@ -12,6 +13,9 @@ from everestdb.database.migration import renew_working_tables as renew_working_t
 from everestdb.database.schema import sql_names as sql_names
 from everestdb.database.schema import sql_text as sql_text
 from everestdb.errors import DatabaseError
+
+if TYPE_CHECKING:
+    import polars as pl
 
 STORAGE_VERSION = "v1.2.0"  # DuckDB's default would shut out older clients.
 
@@ -120,6 +124,22 @@ def open_unfinished(path: str | Path) -> Connection:
     _bring_up_to_date(connection)
     connection.commit()
     return connection
+
+
+def frame(connection: Connection, query: str, **tables: "pl.DataFrame") -> "pl.DataFrame":
+    """The result of sql/QUERY.sql, which may name the frames as tables."""
+    for name, rows in tables.items():
+        connection.register(name, rows)
+    result = connection.sql(sql_text(query)).pl()
+    for name in tables:
+        connection.unregister(name)
+    return result
+
+
+def replace_rows(connection: Connection, table: str, rows: "pl.DataFrame") -> None:
+    connection.register("new_rows", rows)
+    connection.execute(f"DELETE FROM {table}; INSERT INTO {table} BY NAME FROM new_rows")
+    connection.unregister("new_rows")
 
 
 def write_compact_copy(connection: Connection, target: Path) -> None:

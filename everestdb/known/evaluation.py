@@ -82,17 +82,11 @@ def evaluate(
 
 
 def best_matches(domains: pl.DataFrame, reference: pl.DataFrame) -> pl.DataFrame:
-    """A row per family: its best reference family by the paper's rule, and the share of its domains that are known."""
-    domains, reference = numbered(domains), numbered(reference)
-    meetings = overlaps(domains, reference)
-    known = meetings.filter(2 * pl.col("overlap") >= _SHORTER)["id"]
-    best = _best(_family_pairs(meetings, reference, "paper"), "family", "reference_family", "paper")
-    return (
-        domains.group_by("family")
-        .agg(known_share=pl.col("id").is_in(known.implode()).mean())
-        .join(best.drop("paper_good").rename(lambda name: name.removeprefix("paper_")), on="family", how="left")
-        .sort("family")
-    )
+    """A row per family that finds a reference family: its best by the paper's rule."""
+    reference = numbered(reference)
+    pairs = _family_pairs(overlaps(numbered(domains), reference), reference, "paper")
+    best = _best(pairs, "family", "reference_family", "paper")
+    return best.drop("paper_good").rename(lambda name: name.removeprefix("paper_")).sort("family")
 
 
 def _sizes(domains: pl.DataFrame) -> pl.DataFrame:

@@ -7,7 +7,6 @@ import polars as pl
 from everestdb.database import store
 from everestdb.database.queries import Database
 from everestdb.inputs.known_domains import DEFAULT_ANALYSIS, KnownDomains, read_known_domains
-from everestdb.inputs.lines import printable
 from everestdb.known.evaluation import MIN_MEMBERS, Evaluation, evaluate
 from everestdb.stages.families.summarise import summaries
 
@@ -20,15 +19,34 @@ def read_reference(database: Database, path: str | Path, analysis: str = DEFAULT
     return known._replace(domains=identified)
 
 
-def annotate(database: Database, path: str | Path, analysis: str = DEFAULT_ANALYSIS) -> KnownDomains:
-    """Replace the database's known domains, and all that follows from them, in one transaction."""
+def annotate(
+    database: Database, path: str | Path, analysis: str = DEFAULT_ANALYSIS, *, add: bool = False
+) -> KnownDomains:
+    """Attach the known domains of a table."""
     known = read_reference(database, path, analysis)
-    with database.writing() as connection:
-        _replace(connection, "reference_domains", known.domains.drop("qualified"))
-        _replace(connection, "annotation_file", pl.DataFrame({"path": printable(str(path)), "sha256": known.sha256}))
-        for table, rows in summaries(lambda query: connection.sql(store.sql_text(f"stages/{query}")).pl()).items():
-            _replace(connection, table, rows)
+    attach(database, known.domains.drop("qualified"), known.path, known.sha256, add=add)
     return known
+
+
+def attach(database: Database, domains: pl.DataFrame, path: str, sha256: str, *, add: bool = False) -> None:
+    """Store rows of `reference_domains` and their file, in place of those attached or else beside them."""
+    files = pl.DataFrame({"path": path, "sha256": sha256})
+    with database.writing() as connection:
+        if add:
+            domains = pl.concat([connection.table("reference_domains").pl(), domains], how="diagonal_relaxed")
+            domains = domains.unique(
+                ["source", "protein", "seq_start", "seq_end", "reference_family"], keep="first", maintain_order=True
+            )
+            files = pl.concat([store.frame(connection, "queries/reference_files"), files]).unique(maintain_order=True)
+        store.replace_rows(connection, "reference_domains", domains)
+        store.replace_rows(connection, "annotation_file", files)
+        summarise_again(connection)
+
+
+def summarise_again(connection: store.Connection) -> None:
+    """Work out all that follows from the known domains."""
+    for table, rows in summaries(lambda query, **frames: store.frame(connection, f"stages/{query}", **frames)).items():
+        store.replace_rows(connection, table, rows)
 
 
 def evaluate_families(
@@ -41,8 +59,3 @@ def evaluate_families(
     else:
         reference = known.domains.with_columns(protein="qualified", family="reference_family")
     return evaluate(database.frame("domain_spans"), reference, database.frame("resolved_spans"), min_members)
-
-
-def _replace(connection: store.Connection, table: str, rows: pl.DataFrame) -> None:
-    connection.register("new_rows", rows)
-    connection.execute(f"DELETE FROM {table}; INSERT INTO {table} BY NAME SELECT * FROM new_rows")

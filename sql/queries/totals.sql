@@ -1,2 +1,6 @@
 -- One row of counts for the whole database.
-SELECT *, (SELECT count(*) FROM families WHERE novel) AS n_novel_families FROM totals;
+SELECT *
+FROM totals, (
+    SELECT count(*) FILTER (novel) AS n_novel_families, count(*) FILTER (novel IS NULL) AS n_unexamined_families
+    FROM families
+);

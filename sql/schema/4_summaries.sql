@@ -20,7 +20,6 @@ COMMENT ON TABLE family_summaries IS 'The label and counts of each family and al
 
 CREATE TABLE reference_matches (
     family           VARCHAR NOT NULL,
-    known_share      DOUBLE NOT NULL,
     reference_family VARCHAR,
     reference_name   VARCHAR,
     selectivity      DOUBLE,
@@ -28,6 +27,22 @@ CREATE TABLE reference_matches (
     score            DOUBLE
 );
 COMMENT ON TABLE reference_matches IS 'Each family''s best match among the known domains. Empty when there are none.';
+
+CREATE TABLE family_novelty (
+    family         VARCHAR NOT NULL,
+    n_examined     INTEGER NOT NULL,
+    known_share    DOUBLE NOT NULL,
+    known_coverage DOUBLE NOT NULL,
+    novel          BOOLEAN,
+    known_name     VARCHAR
+);
+COMMENT ON TABLE family_novelty IS 'How much the reference explains of each family that has a domain on an examined protein.';
+
+CREATE TABLE family_identities (
+    family   VARCHAR NOT NULL,
+    identity FLOAT
+);
+COMMENT ON TABLE family_identities IS 'How alike the members of each novel family are.';
 
 CREATE TABLE totals (
     n_sources            BIGINT NOT NULL,
@@ -44,18 +59,24 @@ CREATE TABLE totals (
     n_reference_residues BIGINT NOT NULL,
     n_beyond_proteins    BIGINT NOT NULL,
     n_extended_proteins  BIGINT NOT NULL,
-    n_beyond_residues    BIGINT NOT NULL
+    n_beyond_residues    BIGINT NOT NULL,
+    n_examined_proteins  BIGINT
 );
 COMMENT ON TABLE totals IS 'One row of counts for the whole database.';
-COMMENT ON COLUMN totals.n_beyond_proteins IS 'Proteins with a domain and no known domain.';
+COMMENT ON COLUMN totals.n_beyond_proteins IS 'Examined proteins with a domain and no known domain.';
 COMMENT ON COLUMN totals.n_extended_proteins IS 'Proteins with a known domain, and a domain that touches none.';
-COMMENT ON COLUMN totals.n_beyond_residues IS 'Residues inside a domain and outside every known domain.';
+COMMENT ON COLUMN totals.n_beyond_residues IS 'Residues of examined proteins inside a domain and outside every known domain.';
 
 CREATE TABLE annotation_file (
     path   VARCHAR NOT NULL,
     sha256 VARCHAR NOT NULL
 );
-COMMENT ON TABLE annotation_file IS 'The table that annotate last attached. A reference that trained the selector is in input_files.';
+COMMENT ON TABLE annotation_file IS 'The tables that annotate attached. A reference that trained the selector is in input_files.';
+
+CREATE TABLE unexamined_sequences (
+    sequence_id INTEGER NOT NULL
+);
+COMMENT ON TABLE unexamined_sequences IS 'Sequences that were new to the reference when a rebuild took it over.';
 
 CREATE TABLE family_notes (
     family  VARCHAR PRIMARY KEY,
@@ -63,4 +84,27 @@ CREATE TABLE family_notes (
     note    VARCHAR,
     verdict VARCHAR CHECK (verdict IN ('accepted', 'doubtful', 'rejected'))
 );
-COMMENT ON TABLE family_notes IS 'What the user wrote about a family. No stage changes it.';
+COMMENT ON TABLE family_notes IS 'What the user wrote about a family. A row whose family does not exist is an orphaned note.';
+
+CREATE TABLE note_members (
+    family         VARCHAR NOT NULL,
+    protein        VARCHAR NOT NULL,
+    source         VARCHAR NOT NULL,
+    header_name    VARCHAR NOT NULL,
+    description    VARCHAR NOT NULL,
+    protein_length INTEGER NOT NULL,
+    seq_start      INTEGER NOT NULL,
+    seq_end        INTEGER NOT NULL,
+    residues       VARCHAR NOT NULL,
+    sequence_md5   VARCHAR NOT NULL
+);
+COMMENT ON TABLE note_members IS 'Storage behind orphaned_domains. After a rebuild, the proteins may no longer be in the database.';
+
+CREATE TABLE note_moves (
+    release        INTEGER NOT NULL,
+    name           VARCHAR,
+    earlier_family VARCHAR NOT NULL,
+    family         VARCHAR NOT NULL,
+    orphaned       BOOLEAN NOT NULL
+);
+COMMENT ON TABLE note_moves IS 'Where each add, or the rebuild that made this file, left each note.';

@@ -26,8 +26,10 @@ annotated AS (
         sum(greatest(0, seq_end - greatest(seq_start - 1, any_end))) AS any_residues,
         coalesce(sum(greatest(0, seq_end - greatest(seq_start - 1, known_end))) FILTER (known), 0) AS known_residues,
         sum(greatest(0, seq_end - greatest(seq_start - 1, found_end))) FILTER (NOT known) AS found_residues,
-        bool_or(NOT known AND known_end < seq_start AND coalesce(next_known_start > seq_end, true)) AS has_new_domain
+        bool_or(NOT known AND known_end < seq_start AND coalesce(next_known_start > seq_end, true)) AS has_new_domain,
+        bool_or(is_examined) AS is_examined
     FROM reach
+    LEFT JOIN (SELECT source, header_name AS protein, true AS is_examined FROM examined_proteins) USING (source, protein)
     GROUP BY source, protein
 )
 SELECT
@@ -43,7 +45,8 @@ SELECT
     coalesce(sum(n_known), 0)::BIGINT AS n_reference_domains,
     count(*) FILTER (n_known > 0) AS n_reference_proteins,
     coalesce(sum(known_residues), 0)::BIGINT AS n_reference_residues,
-    count(*) FILTER (n_known = 0) AS n_beyond_proteins,
+    count(*) FILTER (is_examined AND n_known = 0) AS n_beyond_proteins,
     count(*) FILTER (n_known > 0 AND has_new_domain) AS n_extended_proteins,
-    coalesce(sum(any_residues - known_residues), 0)::BIGINT AS n_beyond_residues
+    coalesce(sum(any_residues - known_residues) FILTER (is_examined), 0)::BIGINT AS n_beyond_residues,
+    (SELECT count(*) FROM examined_proteins) AS n_examined_proteins
 FROM annotated;

@@ -46,11 +46,7 @@ def test_new_and_small_families_do_not_count_against_accuracy():
     evaluation = evaluate(domains, REFERENCE)
     assert evaluation.figures["paper_accuracy"] == 100
     assert evaluation.judged_means()["paper_sensitivity"] == 1
-    assert best_matches(domains, REFERENCE).select("family", "known_share", "reference_family").rows() == [
-        ("new", 0, None),
-        ("small", 1, "B"),
-        ("x", 1, "A"),
-    ]
+    assert best_matches(domains, REFERENCE).select("family", "reference_family").rows() == [("small", "B"), ("x", "A")]
 
 
 def test_both_copies_of_a_stretch_are_redundant():

@@ -93,6 +93,16 @@ def test_notes_are_kept_until_removed(writable, demo_reference):
         writable.note(family, verdict="lovely")
 
 
+def test_two_families_cannot_share_a_name(writable):
+    first, second = writable.families()["family"][:2]
+    writable.note(first, name="Kinase")
+    writable.note(first, name="kinase")
+    for name in (" KINASE ", first.lower()):
+        with pytest.raises(InputError, match=r"already called|another family's id"):
+            writable.note(second, name=name, note="lost")
+    assert writable.sql("SELECT family, name, note FROM family_notes").rows() == [(first, "kinase", None)]
+
+
 def test_threads_may_read_while_one_saves(writable):
     database = Database(writable.path)
     family = database.families()[0]["family"]

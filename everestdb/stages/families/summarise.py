@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterator
 
 import polars as pl
 
+from everestdb.inputs.names import qualified
 from everestdb.known.evaluation import best_matches
 from everestdb.staging.contract import Output, Step, stage
 
 # Applied in order to the rest of a header, leaving the protein's name in words.
 HEADER_CLEANING = (
+    (r".*\bORF\s+type:.*", ""),  # TransDecoder
     (r".*\[protein=(.*?)\](?: \[.*)?$", "$1"),  # NCBI translated coding sequences
     (r".*\bdescription:", ""),  # Ensembl
     (r"^(?:pep |# ).*", ""),  # Ensembl without a description, and Prodigal
@@ -20,6 +22,7 @@ SAYS_NOTHING = (
     r"(?i)hypothetical|uncharacteri[sz]ed|unknown|unnamed|^(?:predicted |putative )?protein$|^\W*$"
     r"|^\S*\d{4}\S*(?: protein)?$"  # Only a locus tag.
 )
+LONG_DESCRIPTION = r"^(.{90}\S{0,10}).{20,}$"
 COMMON_WORD_SHARE = 0.3  # A word counts for a description when more members than this use it, and against it otherwise.
 PART_OF_PROTEIN = 0.65  # A family that covers less of its proteins is labelled with its place in them.
 
@@ -34,13 +37,16 @@ def summarise(step: Step) -> Iterator[Output]:
         yield table, rows
 
 
-def summaries(read: Callable[[str], pl.DataFrame]) -> dict[str, pl.DataFrame]:
-    """The whole content of each summary table. `read` runs a query of sql/stages."""
+def summaries(read: Callable[..., pl.DataFrame]) -> dict[str, pl.DataFrame]:
+    """The whole content of each summary table. `read` runs a query of sql/stages, with frames as its tables."""
     members, reference = read("summary_members"), read("summary_reference")
+    names, novelty = read("summary_names"), read("summary_novelty")
     return {
-        "qualified_names": read("summary_names"),
+        "qualified_names": names.with_columns(qualified(names)).filter(pl.col("qualified") != pl.col("protein")),
         "family_summaries": _counts(members).join(labels(members), on="family").sort("family"),
         "reference_matches": _matches(members if reference.height else members.clear(), reference),
+        "family_novelty": novelty,
+        "family_identities": read("summary_identities", family_novelty=novelty),
         "totals": read("summary_totals"),
     }
 
@@ -62,7 +68,10 @@ def labels(members: pl.DataFrame) -> pl.DataFrame:
         members.group_by("family")
         .agg(place=place, example=pl.format("like {}/{}-{}", "protein", start, end).first())
         .join(_typical_descriptions(members), on="family", how="left")
-        .select("family", label=pl.coalesce(pl.col("description") + pl.col("place"), "example"))
+        .select(
+            "family",
+            label=pl.coalesce(pl.col("description").str.replace(LONG_DESCRIPTION, "$1…") + pl.col("place"), "example"),
+        )
     )
 
 

@@ -1,0 +1,27 @@
+-- One row per novel family: the identity of two of its members, estimated without aligning them.
+-- Members of identity p share a word of four residues with probability p to the fourth.
+WITH sample AS (
+    SELECT family, sequence_id, seq_start, seq_end, count(*) OVER (PARTITION BY family) AS n
+    FROM (
+        FROM domain_records
+        WHERE family IN (SELECT family FROM family_novelty WHERE novel)
+        QUALIFY row_number() OVER (PARTITION BY family ORDER BY sequence_id * 40503::BIGINT % 65537, sequence_id, seq_start) <= 20
+    )
+),
+places AS (
+    SELECT
+        family, n, sequence_id, seq_start,
+        substring(residues, seq_start, seq_end - seq_start + 1) AS stretch,
+        unnest(range(1, seq_end - seq_start - 1)) AS place
+    FROM sample
+    JOIN sequences USING (sequence_id)
+),
+words AS (
+    SELECT family, n, count(*) AS n_with
+    FROM (SELECT DISTINCT family, n, sequence_id, seq_start, substring(stretch, place, 4) AS word FROM places)
+    GROUP BY family, n, word
+)
+SELECT family, ((sum(n_with * (n_with - 1)) / sum(n_with * (n - 1))) ** 0.25)::FLOAT AS identity
+FROM words
+GROUP BY family
+ORDER BY family;
