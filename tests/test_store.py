@@ -6,6 +6,7 @@ import sys
 import duckdb
 import pytest
 
+import everestdb
 from everestdb.database import store
 from everestdb.errors import DatabaseError
 
@@ -56,8 +57,41 @@ def test_files_of_other_kinds(tmp_path):
 
 def test_a_cut_off_database(path):
     path.write_bytes(path.read_bytes()[:20_000])
-    with pytest.raises(DatabaseError, match="cannot be opened"):
+    with pytest.raises(DatabaseError, match="damaged or was cut off"):
         store.connect(path)
+
+
+def test_a_file_that_lacks_only_its_last_byte_is_refused(path):
+    path.write_bytes(path.read_bytes()[:-1])
+    with pytest.raises(DatabaseError, match="damaged or was cut off"):
+        everestdb.open(path)
+
+
+def test_damage_that_a_query_comes_upon_is_one_line(path, everestdb_cli):
+    with store.connect(path) as connection:
+        [(block,)] = connection.execute("SELECT max(block_id) FROM pragma_storage_info('sequences')").fetchall()
+    data = bytearray(path.read_bytes())
+    data[3 * 4096 + block * 256 * 1024 + 100] ^= 0xFF
+    path.write_bytes(data)
+    for command in (["sql", path, "FROM sequences"], ["export", path, "fasta"]):
+        assert everestdb_cli(*command).stderr.startswith(f"error: {path} is damaged or was cut off.\n")
+    with pytest.raises(DatabaseError, match="damaged"):
+        everestdb.open(path).sql("FROM sequences")
+
+
+@pytest.mark.parametrize("room", [100, 1_000_000], ids=["for nothing", "for the log alone"])
+def test_a_write_on_a_full_disk_fails_and_changes_nothing(path, room, all_rows):
+    resource = pytest.importorskip("resource")
+    before, limits = all_rows(path), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+    try:
+        with pytest.raises(DatabaseError, match=r"\(File too large\), and was left"), store.writing(path) as connection:
+            connection.execute(
+                "INSERT INTO family_notes (family, note) SELECT range, md5(range::TEXT) FROM range(9000)"
+            )
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert list(path.parent.iterdir()) == [path] and all_rows(path) == before
 
 
 def test_a_file_locked_by_another_program(path):

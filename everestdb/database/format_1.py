@@ -30,7 +30,9 @@ def conversions(connection: Connection) -> dict[str, str]:
 
     In it, `stored` is the file's own table of that name, and any other name means the converted table.
     """
-    queries = {"family_notes": _query("format_1/family_notes")}
+    queries = {}
+    if connection.execute("FROM family_notes LIMIT 1").fetchall():
+        queries |= {table: _query(f"format_1/{table}") for table in ("family_notes", "family_history")}
     if connection.execute("FROM reference_domains LIMIT 1").fetchall():
         queries["family_novelty"] = _query("stages/summary_novelty")
         queries["family_identities"] = _query("stages/summary_identities")

@@ -68,7 +68,8 @@ class Database:
             connection = store.connect(self.path)
             self._n_readers += 1
         try:
-            yield connection
+            with store.explaining_damage(self.path):
+                yield connection
         finally:
             with self._turn:
                 connection.close()

@@ -28,6 +28,10 @@ Settings = dict[str, str | bool | int | float | list[str]]
 _NO_EXTENSIONS: Settings = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
 _SEALED: Settings = {**_NO_EXTENSIONS, "enable_external_access": False, "lock_configuration": True}
 
+_DAMAGE = re.compile("Corrupt database|Could not read (enough|all) bytes|Serialization Error|Data Corruption")
+_NO_SPACE = re.compile("No space left on device|Disk quota exceeded|File too large")
+_HEADER_BYTES = 3 * 4096
+
 
 def working_tables() -> list[str]:
     """The tables that no result depends on."""
@@ -73,6 +77,7 @@ def connect(path: str | Path, writable: bool = False) -> Connection:
     # Read-only first: a writable connection could alter a file that turns out not to be ours.
     connection = _open(path, _SEALED, read_only=True)
     try:
+        _require_whole(connection, path)
         meta = _meta(connection)
         _require_finished(connection, meta, path)
         if not writable and not migration.is_current(meta):
@@ -94,15 +99,41 @@ def connect(path: str | Path, writable: bool = False) -> Connection:
 
 @contextmanager
 def writing(path: str | Path) -> Iterator[Connection]:
-    """One transaction on a finished database, which also brings an earlier format up to date."""
-    with connect(path, writable=True) as connection:
+    """One transaction on a finished database, which also brings an earlier format up to date.
+
+    Afterwards the file itself holds the change, or else nothing has changed.
+    """
+    with connect(path, writable=True) as connection, explaining_damage(path):
+        log = None
         try:
+            connection.execute("CHECKPOINT")  # Takes in what a killed writer left in the log.
+            log = Path(f"{Path(path).resolve()}.wal")
             connection.begin()
             _bring_up_to_date(connection)
             yield connection
             connection.commit()
+            connection.execute("CHECKPOINT")  # Closing would do it too, but would hide a full disk.
         except duckdb.Error as error:
-            raise DatabaseError(f"{path} cannot be written: {error}") from error
+            if log:  # A change that is only there would be missing from any copy of the file.
+                log.unlink(missing_ok=True)
+            raise DatabaseError(
+                f"{path} cannot be written ({_reason(error)}), and was left as it is.",
+                hint="Free some space and try again." if _NO_SPACE.search(str(error)) else "",
+            ) from error
+
+
+@contextmanager
+def explaining_damage(path: str | Path) -> Iterator[None]:
+    """Turn an error that a damaged file or a lack of room caused, in whatever wrapping, into one line."""
+    try:
+        yield
+    except Exception as error:
+        cause = error.__cause__ or error
+        if isinstance(cause, duckdb.Error | OSError) and _DAMAGE.search(str(cause)):
+            raise _damaged(Path(path)) from cause
+        if isinstance(error, OutOfMemory) or (isinstance(error, duckdb.Error) and _NO_SPACE.search(str(error))):
+            raise DatabaseError(f"There is no room to work on {path} ({_reason(error)}).") from error
+        raise
 
 
 def create(path: str | Path) -> Connection:
@@ -175,6 +206,13 @@ def _bring_up_to_date(connection: Connection) -> None:
         migration.migrate(connection, meta)
 
 
+def _require_whole(connection: Connection, path: Path) -> None:
+    """DuckDB reads a block only when it needs it, so a file that was cut off might answer some questions."""
+    [(n_bytes,)] = connection.execute("SELECT max(used_blocks * block_size) FROM pragma_database_size()").fetchall()
+    if n_bytes and path.stat().st_size < _HEADER_BYTES + n_bytes:
+        raise _damaged(path)
+
+
 def _require_finished(connection: Connection, meta: dict[str, str], path: Path) -> None:
     if meta.get("application") != "everestdb":
         raise _foreign(path)
@@ -218,10 +256,20 @@ def _unopenable(path: Path, reason: str) -> DatabaseError:
             f"{path} is locked by another connection{f' {holder[0]}' if holder else ''}.",
             hint="DuckDB allows one writer or many readers. Close the other program and try again.",
         )
+    if _DAMAGE.search(reason) or ("not a valid DuckDB" in reason and is_database(path)):
+        return _damaged(path)
     # DuckDB tries to open SQLite files with an extension, and CSV or Parquet files as a database in memory.
     if re.search("not a valid DuckDB|external extensions|in-memory database", reason):
         return _foreign(path)
     return DatabaseError(f"{path} cannot be opened: {reason.splitlines()[0]}")
+
+
+def _reason(error: Exception) -> str:
+    return found[0] if (found := _NO_SPACE.search(str(error))) else str(error).splitlines()[0]
+
+
+def _damaged(path: Path) -> DatabaseError:
+    return DatabaseError(f"{path} is damaged or was cut off.", hint="Copy it again from its source, or build it again.")
 
 
 def being_built(path: Path) -> DatabaseError:

@@ -28,8 +28,18 @@ PART_OF_PROTEIN = 0.65  # A family that covers less of its proteins is labelled 
 
 
 @stage(
-    reads=["sequences", "protein_records", "reference_domains", "domain_records", "alternative_records"],
-    writes=["qualified_names", "family_summaries", "reference_matches", "totals"],
+    reads=[
+        *("sequences", "protein_records", "domain_records", "alternative_records"),
+        *("reference_domains", "examined_proteins"),
+    ],
+    writes=[
+        "qualified_names",
+        "family_summaries",
+        "reference_matches",
+        "family_novelty",
+        "family_identities",
+        "totals",
+    ],
 )
 def summarise(step: Step) -> Iterator[Output]:
     for table, rows in summaries(step.read_stored).items():
