@@ -51,7 +51,7 @@ def run(job: Callable[[Listener], "Summary"], threads: int | None) -> None:
     try:
         with showing_progress() as listener:
             # A thread inside a kernel cannot take Ctrl-C, so the main thread only waits.
-            future = ThreadPoolExecutor(1).submit(job, listener)
+            future = ThreadPoolExecutor(1).submit(_as_a_command, job, listener)
             while wait([future], timeout=0.1).not_done:
                 pass
             summary = future.result()
@@ -62,6 +62,13 @@ def run(job: Callable[[Listener], "Summary"], threads: int | None) -> None:
         signal.raise_signal(signal.SIGINT)
         raise
     _print_summary(summary, duration(time.monotonic() - started))
+
+
+def _as_a_command(job: Callable[[Listener], "Summary"], listener: Listener) -> "Summary":
+    from everestdb.pipeline import libraries
+
+    libraries.do_without_xgboosts_sklearn_interface()
+    return job(listener)
 
 
 def _print_summary(summary: "Summary", took: str) -> None:

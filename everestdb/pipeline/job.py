@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -77,12 +77,14 @@ class Job:
             changed = ["code"]
         problem = f"{workspace.folder} holds an unfinished {earlier['command']} that differs in its {changed[0]}."
         if set(changed) & set(_USERS_CHOICES) and not force:
-            raise DatabaseError(problem, hint="Give the earlier command to resume it, or add --force to start afresh.")
-        self.listener(Notice(f"{problem} Starting afresh."))
+            raise DatabaseError(problem, hint="Give the earlier command to resume it, or add --force to start again.")
+        self.listener(Notice(f"{problem} Starting again."))
         return False
 
     def _start(self, workspace: Workspace, purpose: Purpose) -> None:
-        is_copy = workspace.restart_from(workspace.output if self.release > 1 else self.earlier)
+        source = workspace.output if self.release > 1 else self.earlier
+        with store.connect(source) if source else nullcontext():  # A reader keeps writers out during the copy.
+            is_copy = workspace.restart_from(source)
         if is_copy:
             with store.open_unfinished(workspace.database) as connection:
                 (reuse.set_aside if self.release == 1 else store.renew_working_tables)(connection)

@@ -1,4 +1,7 @@
-"""`build` and `add`: check everything that can be refused, run a plan in the workspace, then publish."""
+"""`build` and `add`: check everything that can be refused, run a plan in the workspace, then publish.
+
+The stages take seconds to import, so they are imported only when nothing is left to refuse.
+"""
 
 import hashlib
 import json
@@ -6,7 +9,6 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import Field
 from pathlib import Path
-from types import ModuleType
 
 from everestdb.database import store
 from everestdb.errors import DatabaseError, InputError
@@ -17,7 +19,6 @@ from everestdb.inputs.proteins import ProteinInput, read_proteins
 from everestdb.parameters import DEFAULT_ROUNDS, Parameters
 from everestdb.pipeline import libraries
 from everestdb.pipeline.additions import new_proteins
-from everestdb.pipeline.job import Job
 from everestdb.pipeline.resources import Request
 from everestdb.pipeline.reuse import recorded_steps
 from everestdb.pipeline.settings import Settings, checked, saved
@@ -33,7 +34,7 @@ def build(
     *,
     reference: str | Path | None = None,
     analysis: str = DEFAULT_ANALYSIS,
-    rounds: int = DEFAULT_ROUNDS,
+    rounds: int | None = None,
     parameters: Parameters | None = None,
     settings: Mapping[str, object] | None = None,
     reuse: str | Path | None = None,
@@ -50,24 +51,28 @@ def build(
 
     `settings` is --set and `reuse` is --from. `until` is for trials: it names the last stage to run.
     """
-    output, rounds = Path(output), parameters.rounds if parameters else rounds
+    output, rounds = Path(output), DEFAULT_ROUNDS if rounds is None else rounds
+    rounds = parameters.rounds if parameters else rounds
     paths = [paths] if isinstance(paths, str | Path) else list(paths)
     if rounds < 1:
         raise InputError(f"A build needs at least one round, not {rounds}.")
     refuse_idle_analysis(analysis, reference)
+    chosen = checked(settings, all_parameters()) if settings else {}
     with claim(output) as workspace:
         _refuse_input_as_output(output, [*paths, *([reference] if reference else [])])
         _refuse_to_overwrite(output, force)
         earlier = _reusable(Path(reuse), on_event) if reuse else None
         given = _read(paths, on_event)
         known = read_known_domains(reference, given.proteins, analysis) if reference else None
-        plans = _plans()
-        chosen = checked(settings or {}, plans.all_parameters())
         if known:
             on_event(Notice(known.summary))
+        resources = Request(threads, memory, temp_dir, scheduler).grant(_n_residues(given))
+        libraries.require_xgboost()
+        from everestdb.pipeline import plans
+        from everestdb.pipeline.job import Job
+
         plan = plans.with_parameters(plans.build_plan(given, known, rounds, on_event), chosen)
         plan = plans.stopping_after(plan, until) if until else plan
-        resources = Request(threads, memory, temp_dir, scheduler).grant(_n_residues(given))
         purpose = _purpose("build", given, rounds, chosen)
         purpose["known domains"] = f"{known.sha256} {analysis.lower()}" if known else ""
         job = Job(1, plan, purpose, resources, on_event, earlier, is_trial=bool(until))
@@ -106,10 +111,14 @@ def add(
             [(n_stored,)] = connection.execute("SELECT sum(length) FROM sequences").fetchall()
         if given is None:
             return summarise_run(database, None)
-        plans, stored = _plans(), json.loads(stored)
-        rounds, chosen = stored["rounds"], saved(stored, plans.all_parameters())
-        plan = plans.with_parameters(plans.add_plan(given, rounds), chosen)
         resources = Request(threads, memory, temp_dir, scheduler).grant(n_stored + _n_residues(given))
+        libraries.require_xgboost()
+        from everestdb.pipeline import plans
+        from everestdb.pipeline.job import Job
+
+        stored = json.loads(stored)
+        rounds, chosen = stored["rounds"], saved(stored, all_parameters())
+        plan = plans.with_parameters(plans.add_plan(given, rounds), chosen)
         job = Job(last + 1, plan, {**_purpose("add", given, rounds, chosen), "database": state}, resources, on_event)
         job.run(workspace, force, keep_intermediates)
         _refuse_to_overwrite(database, force=True)
@@ -121,15 +130,10 @@ def add(
 
 def all_parameters() -> dict[str, Field]:
     """Everything that `settings` can name. Each field has its default, and its reason in its metadata."""
-    return _plans().all_parameters()
-
-
-def _plans() -> ModuleType:
-    """The stages take seconds to import, so input that is refused does not wait for them."""
     libraries.require_xgboost()
     from everestdb.pipeline import plans
 
-    return plans
+    return plans.all_parameters()
 
 
 def _reusable(earlier: Path, listener: Listener) -> Path | None:
@@ -144,11 +148,8 @@ def _reusable(earlier: Path, listener: Listener) -> Path | None:
 
 def _read(paths: Paths, listener: Listener) -> ProteinInput:
     given = read_proteins(paths)
-    files = (
-        Lines(Path(Path(given.files["path"][0]).name)).name
-        if given.files.height == 1
-        else f"{given.files.height:,} files"
-    )
+    first = Lines(Path(Path(given.files["path"][0]).name)).name
+    files = first if given.files.height == 1 else f"{given.files.height:,} files"
     listener(Notice(f"Read {files}. Proteins: {given.proteins.height:,}. Residues: {_n_residues(given):,}."))
     return given
 

@@ -2,12 +2,17 @@
 
 import importlib
 import platform
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from importlib.metadata import PackageNotFoundError, version
 
 from everestdb.errors import EverestError
 
 # Those that can shape a result. XGBoost is distributed under two names.
 _DISTRIBUTIONS = ("duckdb", "numba", "numpy", "polars", "pyarrow", "pyhmmer", "scikit-learn", "xgboost", "xgboost-cpu")
+
+_hides_sklearn = False
 
 
 def versions() -> dict[str, str]:
@@ -20,10 +25,29 @@ def versions() -> dict[str, str]:
     return found
 
 
+def do_without_xgboosts_sklearn_interface() -> None:
+    """XGBoost imports scikit-learn if it can, which takes a third of a small build. We use none of what that adds.
+
+    Only a command may ask for this: a Python program may want XGBClassifier for itself.
+    """
+    global _hides_sklearn
+    _hides_sklearn = True
+
+
 def require_xgboost() -> None:
     try:
-        importlib.import_module("xgboost")
+        with _hidden("sklearn") if _hides_sklearn and "sklearn" not in sys.modules else nullcontext():
+            importlib.import_module("xgboost")
     except ValueError as error:  # Its own error cannot be imported when it does not load.
         if "libomp" not in str(error) or platform.system() != "Darwin":
             raise
         raise EverestError("XGBoost needs the OpenMP library on macOS. Install it with: brew install libomp") from error
+
+
+@contextmanager
+def _hidden(module: str) -> Iterator[None]:
+    sys.modules[module] = None  # type: ignore[assignment]  # Python's way to say that it cannot be imported.
+    try:
+        yield
+    finally:
+        del sys.modules[module]

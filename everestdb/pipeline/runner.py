@@ -59,7 +59,7 @@ def run_plan(plan: Sequence[Planned], run: Run) -> None:
             # The last stage always runs, because `annotate` may have rewritten its tables.
             wanted = list(fingerprints(plan, connection, run.release))[n_inputs:-1]
             if (n_taken := reuse.take_over(connection, wanted, position)) is not None:
-                run.listener(Notice(f"Reusing {n_taken} stages, whose code, parameters and inputs are unchanged."))
+                run.listener(Notice(f"Stages reused, with unchanged code, parameters and inputs: {n_taken}."))
                 n_done = n_inputs + n_taken
         if position > n_done:
             planned = plan[position - 1]

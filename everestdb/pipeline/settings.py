@@ -4,17 +4,19 @@ import difflib
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import Field, fields
-from typing import Any, get_type_hints
+from typing import TYPE_CHECKING, Any, get_type_hints
 
 from everestdb.errors import InputError
-from everestdb.staging.contract import Stage
+
+if TYPE_CHECKING:
+    from everestdb.staging.contract import Stage
 
 Settings = dict[str, Any]  # Checked values, of only the parameters that were set.
 
 _SWITCH = {"true": True, "false": False}
 
 
-def declared(stages: Iterable[Stage]) -> dict[str, Field]:
+def declared(stages: Iterable["Stage"]) -> dict[str, Field]:
     return {name: field for stage in stages for group in _groups(stage).values() for name, field in _named(group)}
 
 
@@ -36,7 +38,7 @@ def saved(stored: Mapping[str, Any], known: Mapping[str, Field]) -> Settings:
     return {full: value for name, value in stored.items() for full in known if name in (full, full.partition(".")[2])}
 
 
-def groups_for(stage: Stage, settings: Settings) -> dict[str, Any]:
+def groups_for(stage: "Stage", settings: Settings) -> dict[str, Any]:
     """A stage's groups of parameters, by the names of its arguments."""
     return {
         argument: group(**{field.name: settings[name] for name, field in _named(group) if name in settings})
@@ -49,7 +51,7 @@ def values_in(arguments: Mapping[str, Any]) -> Settings:
     return {name: getattr(group, field.name) for group in groups for name, field in _named(group)}
 
 
-def _groups(stage: Stage) -> dict[str, Any]:
+def _groups(stage: "Stage") -> dict[str, Any]:
     return {name: kind for name, kind in get_type_hints(stage.function).items() if hasattr(kind, "prefix")}
 
 

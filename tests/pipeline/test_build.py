@@ -168,11 +168,11 @@ def test_changed_input_or_parameters_are_never_mixed_with_old_work(unfinished, t
     assert query(unfinished, "SELECT protein FROM proteins") == [("b",)]
 
 
-def test_work_of_another_version_is_started_afresh(unfinished, tiny, monkeypatch):
+def test_work_of_another_version_is_started_again(unfinished, tiny, monkeypatch):
     monkeypatch.setattr(pipeline.job, "version", lambda _: "99")
     events = []
     pipeline.build(tiny, unfinished, on_event=events.append)
-    assert any("Starting afresh" in event.text for event in events if isinstance(event, Notice))
+    assert any("Starting again" in event.text for event in events if isinstance(event, Notice))
     assert query(unfinished, "SELECT everestdb_version FROM releases") == [("99",)]
 
 

@@ -3,15 +3,14 @@
 import multiprocessing
 import os
 import resource
-import shutil
 import signal
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
-import everestdb
 from everestdb import pipeline
 from everestdb.database import store
 from everestdb.errors import DatabaseError
@@ -27,11 +26,12 @@ def output(tmp_path):
 
 
 def in_a_child(function, *arguments):
-    """The exit code. Forking from a server that has made the imports saves seconds for each child."""
+    """The exit code. Forking from a server that has made the imports and started numba saves seconds for each child."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["everestdb.pipeline.plans", "pytest"])
+    context.set_forkserver_preload(["warm_start"])
     child = context.Process(target=function, args=arguments)
-    child.start()
+    with patch.dict(os.environ, PYTHONPATH=str(Path(__file__).parent)):
+        child.start()
     child.join()
     return child.exitcode
 
@@ -125,27 +125,3 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_rows(cluster, small_fasta,
     pipeline.build(small_fasta, output, scheduler=cluster.scheduler_address, on_event=kill_a_worker)
     assert not victims
     assert all_rows(output) == all_rows(small_db)
-
-
-COMPILE_A_KERNEL = """
-import everestdb.pipeline
-from everestdb.kernel_cache import announcing_compilation
-from everestdb.kernels import probe
-
-with announcing_compilation(print):
-    assert probe.double(2) == 4 and probe.double(2.5) == 5
-"""
-PROBE = "from everestdb.kernels.compiler import kernel\n\n@kernel\ndef double(x):\n    return 2 * x\n"
-
-
-def test_a_read_only_installation_and_home_compile_once(tmp_path):
-    package = tmp_path / "everestdb"
-    shutil.copytree(Path(everestdb.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
-    (package / "kernels" / "probe.py").write_text(PROBE)
-    # A file where a folder should be stops even root from writing.
-    for blocked in [tmp_path / "home", *(folder / "__pycache__" for folder in package.glob("**/"))]:
-        blocked.touch()
-    environment = {"HOME": str(tmp_path / "home"), "TMPDIR": str(tmp_path)}
-    command = [sys.executable, "-c", COMPILE_A_KERNEL]
-    runs = [subprocess.check_output(command, cwd=tmp_path, env=environment, text=True) for _ in range(2)]
-    assert [run.count("Compiling kernels") for run in runs] == [1, 0]

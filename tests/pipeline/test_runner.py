@@ -89,6 +89,44 @@ def test_a_resumed_stage_redoes_only_what_it_must(toy, monkeypatch, crash_at, th
     assert sorted(toy.computed) == list(range(crash_at, 13))
 
 
+@pytest.mark.parametrize(
+    ("misdeed", "message"),
+    [
+        (lambda step: step.read("all_sequences"), "reads \\['sequences'\\]"),
+        (lambda step: step.delete("stale"), "writes stale"),
+        (lambda step: step.read("_".join(["search", "space"])), "misses search_space"),
+    ],
+)
+def test_a_stage_can_touch_only_what_its_fingerprint_covers(toy, misdeed, message):
+    @stage(reads=[], writes=["numbers"])
+    def stray(step):
+        yield "numbers", misdeed(step)
+
+    with store.open_unfinished(toy.path) as connection, pytest.raises(ValueError, match=message):
+        run_plan([Planned(stray, 0, "Stray", {})], Run(connection, None, Spill(None), 1, lambda _: None))
+
+
+def test_what_is_read_once_is_read_again_after_its_table_is_written(toy):
+    seen = []
+
+    def count(step):
+        seen.append(len(step.read("all_sequences")))
+
+    @stage(reads=["sequences"], writes=[])
+    def look(step):
+        step.once(count)
+        yield from ()
+
+    @stage(reads=[], writes=["sequences"])
+    def write(step):
+        yield "sequences", pl.DataFrame({"sequence_id": [0], "length": 1, "residues": "M"})
+
+    with store.open_unfinished(toy.path) as connection:
+        plan = [Planned(one, 0, "", {}) for one in (look, look, write, look)]
+        run_plan(plan, Run(connection, None, Spill(None), 1, lambda _: None))
+    assert seen == [0, 1]
+
+
 def test_a_stage_may_read_more_than_duckdb_may_hold(toy, monkeypatch):
     @stage(reads=[], writes=["numbers"])
     def many(step):

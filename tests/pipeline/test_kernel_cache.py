@@ -1,0 +1,59 @@
+"""A compiled kernel is reused until its module, or one that it imports, changes."""
+
+import ast
+import os
+import shutil
+import subprocess
+import sys
+
+from everestdb.code_stamps import PACKAGE, with_imports
+
+USE_KERNELS = """
+from everestdb.kernel_cache import announcing_compilation
+from everestdb.kernels.apart import negate
+from everestdb.kernels.caller import scale
+
+with announcing_compilation(print):
+    print(scale(2), scale(2.5), negate(1), "compiled:", *(k.__name__ for k in (scale, negate) if k.stats.cache_misses))
+"""
+KERNEL = "from everestdb.kernels.compiler import kernel\n{}\n@kernel\ndef {}(x):\n    return {}\n"
+MODULES = {
+    "constant": "FACTOR = 2\n",
+    "callee": KERNEL.format("from everestdb.kernels import constant", "times", "constant.FACTOR * x"),
+    "caller": KERNEL.format("from everestdb.kernels.callee import times", "scale", "times(x)"),
+    "apart": KERNEL.format("", "negate", "-x"),
+}
+
+
+def test_even_a_read_only_installation_compiles_once_and_then_only_what_an_edit_reaches(tmp_path):
+    kernels = tmp_path / "everestdb" / "kernels"
+    kernels.mkdir(parents=True)
+    for file in (
+        *with_imports(PACKAGE / "kernels" / "__init__.py"),
+        *with_imports(PACKAGE / "kernels" / "compiler.py"),
+    ):
+        shutil.copy(file, kernels.parent / file.relative_to(PACKAGE))
+    (kernels.parent / "__init__.py").touch()
+    for name, code in MODULES.items():
+        (kernels / f"{name}.py").write_text(code)
+    # A file where a folder should be stops even root from writing.
+    for blocked in (tmp_path / "home", kernels / "__pycache__"):
+        blocked.touch()
+
+    def run():
+        environment = {"HOME": str(tmp_path / "home"), "TMPDIR": str(tmp_path)}
+        output = subprocess.check_output([sys.executable, "-c", USE_KERNELS], cwd=tmp_path, env=environment, text=True)
+        return output.count("Compiling kernels"), output.splitlines()[-1]
+
+    assert run() == (1, "4 5.0 -1 compiled: scale negate")
+    os.utime(kernels / "caller.py", (0, 0))
+    assert run() == (0, "4 5.0 -1 compiled:")
+    (kernels / "constant.py").write_text("FACTOR = 4\n")
+    assert run() == (1, "8 10.0 -1 compiled: scale")
+
+
+def test_every_import_within_the_package_has_the_form_that_the_checksums_follow():
+    for file in PACKAGE.rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            assert not (isinstance(node, ast.ImportFrom) and node.level), file
+            assert not (isinstance(node, ast.Import) and "everestdb" in ast.unparse(node)), file
