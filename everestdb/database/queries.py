@@ -59,21 +59,32 @@ class Database:
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)
         self._n_readers = 0
+        self._idle: list[store.Connection] = []
         self._turn = threading.Condition()
 
     @contextmanager
-    def connection(self) -> Iterator[store.Connection]:
-        """A read-only connection of the caller's own. Another thread may `interrupt()` it."""
+    def connection(self, reusable: bool = False) -> Iterator[store.Connection]:
+        """A read-only connection of the caller's own. Another thread may `interrupt()` it.
+
+        A caller that leaves nothing behind in it says `reusable`: it then serves others while the file is open anyway.
+        """
         with self._turn:
-            connection = store.connect(self.path)
+            connection = self._idle.pop() if self._idle else store.connect(self.path)
             self._n_readers += 1
+        is_clean = False
         try:
             with store.explaining_damage(self.path):
                 yield connection
+            is_clean = reusable
         finally:
             with self._turn:
-                connection.close()
                 self._n_readers -= 1
+                if is_clean:
+                    self._idle.append(connection)
+                else:
+                    connection.close()
+                while self._idle and not self._n_readers:
+                    self._idle.pop().close()
                 self._turn.notify_all()
 
     @contextmanager
