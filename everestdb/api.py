@@ -12,7 +12,6 @@ from everestdb.database.user_sql import ask
 from everestdb.inputs.known_domains import DEFAULT_ANALYSIS
 from everestdb.known import reference
 from everestdb.known.evaluation import Evaluation
-from everestdb.parameters import Parameters
 
 if TYPE_CHECKING:
     from everestdb.fiefdom.prediction import Boundaries
@@ -35,7 +34,7 @@ def build(paths: Paths, output: str | Path, *, rounds: int | None = None, **opti
     from everestdb import pipeline  # Brings in numba and XGBoost.
 
     if rounds is not None:
-        options["parameters"] = Parameters(rounds=rounds)
+        options["rounds"] = rounds
     pipeline.build(paths, output, **options)
     return FamilyDatabase(output)
 
@@ -141,7 +140,9 @@ class FamilyDatabase:
 
     def members(self, family: str) -> pl.DataFrame:
         """A family's domains, best first. `resolved` and `known` list the other domains on the same protein."""
-        return self._database.frame("members", family=self._id(family), limit=None, offset=0)
+        found = self.family(family)
+        query = "orphan_members" if found["orphaned"] else "members"
+        return self._database.frame(query, family=found["family"], limit=None, offset=0)
 
     def alignment(self, family: str) -> pl.DataFrame:
         """A family's domains, with `aligned` as in A3M: a capital or dash a column, and insertions in lower case."""
@@ -165,9 +166,9 @@ class FamilyDatabase:
         """Store a name, a note or a verdict (accepted, doubtful or rejected). An empty string removes one."""
         self._database.save_note(family, name, note, verdict)
 
-    def annotate(self, table: str | Path, *, analysis: str = DEFAULT_ANALYSIS) -> int:
-        """Attach known domains in place of any attached before. Returns how many rows matched a protein."""
-        return reference.annotate(self._database, table, analysis).n_matched
+    def annotate(self, table: str | Path, *, analysis: str = DEFAULT_ANALYSIS, add: bool = False) -> int:
+        """Attach known domains in place of any attached before, or `add` to them. Returns how many rows matched."""
+        return reference.annotate(self._database, table, analysis, add=add).n_matched
 
     def evaluate(self, table: str | Path | None = None, *, analysis: str = DEFAULT_ANALYSIS) -> Evaluation:
         """Score the families against a table of known domains, or else against those attached."""

@@ -22,7 +22,7 @@ class Cancellable(Database):
         self.cancelled = True
 
     @contextmanager
-    def connection(self) -> Iterator[store.Connection]:
+    def connection(self, *options: bool, **named: bool) -> Iterator[store.Connection]:
         finished = threading.Event()
 
         def watch() -> None:
@@ -31,7 +31,7 @@ class Cancellable(Database):
                 if self.cancelled:
                     connection.interrupt()
 
-        with self._database.connection() as connection:
+        with self._database.connection(*options, **named) as connection:
             watcher = threading.Thread(target=watch)
             watcher.start()
             try:

@@ -1,5 +1,6 @@
 """The `everestdb` command: finds a subcommand, imports only that one, and prints errors."""
 
+import errno
 import importlib
 import sys
 from typing import Any
@@ -53,6 +54,11 @@ class _LazyGroup(click.Group):
 
             # A message may quote a name from a file.
             PlainText(sys.stderr).write(f"error: {error}\n" + (f"hint: {error.hint}\n" if error.hint else ""))
+            ctx.exit(1)
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                raise
+            click.echo(f"error: The output cannot be written: {error.strerror}.", err=True)
             ctx.exit(1)
 
 
