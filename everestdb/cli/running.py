@@ -89,6 +89,8 @@ def _print_summary(summary: "Summary", took: str) -> None:
     click.echo(f"Wrote {name} in {took}.")
     for label, value in rows:
         click.echo(f"  {label:<22}{value}")
+    if summary.notes:
+        click.echo("\n" + "\n".join(summary.about_notes))
     if summary.why_few_families:
         click.echo(f"\n{summary.why_few_families}")
     file = shlex.quote(name)

@@ -19,6 +19,7 @@ from everestdb.events import Listener, Notice
 from everestdb.kernel_cache import announcing_compilation
 from everestdb.pipeline import libraries, reuse
 from everestdb.pipeline.fingerprints import Planned
+from everestdb.pipeline.inheritance import inherit
 from everestdb.pipeline.resources import Resources
 from everestdb.pipeline.runner import Run, is_under_way, run_plan
 from everestdb.pipeline.workspace import Purpose, Workspace
@@ -55,6 +56,7 @@ class Job:
             connection.execute("SET memory_limit = ?", [f"{self.resources.duckdb_memory}B"])
             connection.execute("SET temp_directory = ?", [str(spill_folder)])
             run_plan(self.plan, Run(connection, executor, Spill(spill_folder), self.release, self.listener))
+            inherit(connection, workspace.output, self.release, self.listener)
             if not keep_intermediates:
                 store.renew_working_tables(connection)
             connection.execute("UPDATE releases SET finished_at = ? WHERE release = ?", [_now(), self.release])
