@@ -8,11 +8,12 @@ from typing import IO, Any
 import click
 
 from everestdb.cli.pages import database_argument, print_table
+from everestdb.database.guard import refuse_to_destroy
 from everestdb.database.queries import Database
 from everestdb.database.user_sql import Answer, ask
 from everestdb.errors import InputError
 from everestdb.exports.delimited import write_delimited
-from everestdb.exports.files import output_file, refuse_to_overwrite
+from everestdb.exports.files import output_file
 
 FORMATS = ("table", "tsv", "csv", "json", "parquet")
 TABLE_PAGE_ROWS = 1000  # Columns are aligned this many rows at a time, so that a table streams too.
@@ -46,7 +47,7 @@ def command(
     everestdb sql proteins.duckdb --table mine=mine.csv "FROM domains JOIN mine USING (protein)" -o joined.csv
     """
     files = dict(map(_named_file, tables))
-    refuse_to_overwrite(output, query_file, *files.values())
+    refuse_to_destroy([output], [database, query_file, *files.values()])
     format = format or _default_format(output)
     with (
         ask(database, _query_text(query, query_file), files) as answer,

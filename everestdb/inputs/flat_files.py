@@ -7,7 +7,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from Bio import BiopythonWarning, SeqIO, SwissProt
+from Bio.SeqFeature import AfterPosition, BeforePosition
 
+from everestdb.inputs.genes import Gene
 from everestdb.inputs.lines import Line, Lines
 from everestdb.inputs.names import one_word, plain
 from everestdb.inputs.records import Issue, Record, clean, dna_error
@@ -56,25 +58,59 @@ def _parse(line: int, entry: list[str]) -> list[Record | Issue]:
     parsed = SeqIO.read(io.StringIO("".join(entry)), "genbank" if first.startswith("LOCUS") else "embl")
     if is_protein:
         return [Record(line, _one_word(parsed.id), plain(parsed.description), clean(str(parsed.seq)))]
+    contig = _one_word(parsed.name if parsed.id.startswith("<unknown") else parsed.id)
     features = [feature for feature in parsed.features if feature.type == "CDS"]
-    return [_translation(line, f"{parsed.id}_{n}", feature.qualifiers) for n, feature in enumerate(features, 1)]
+    return [_translation(line, contig, n, feature) for n, feature in enumerate(features, 1)]
 
 
 def _uniprot_protein(line: int, entry: Any) -> Record:
     """Named as in UniProt's own FASTA files."""
     section = "tr" if entry.data_class in ("Unreviewed", "PRELIMINARY") else "sp"
     full_name = re.search(r"Full=([^;{]+)", entry.description)
-    description = f"{full_name[1].strip() if full_name else entry.description} OS={entry.organism.rstrip('.')}"
+    fragment = " (Fragment)" if full_name and re.search(r"Flags:.*Fragment", entry.description) else ""
+    description = (
+        f"{full_name[1].strip() if full_name else entry.description}{fragment} OS={entry.organism.rstrip('.')}"
+    )
     protein = _one_word(f"{section}|{entry.accessions[0]}|{entry.entry_name}")
     return Record(line, protein, plain(description), clean(entry.sequence))
 
 
-def _translation(line: int, fallback_name: str, qualifiers: dict[str, list[str]]) -> Record | Issue:
-    names = [*qualifiers.get("protein_id", []), *qualifiers.get("locus_tag", []), fallback_name]
-    protein = _one_word(next(name for name in names if name.strip()))
+def _translation(line: int, contig: str, number: int, feature: Any) -> Record | Issue:
+    qualifiers = feature.qualifiers
+    given = [*qualifiers.get("protein_id", []), *qualifiers.get("locus_tag", []), *qualifiers.get("old_locus_tag", [])]
+    protein, *other_names = [one_word(name) for name in given if one_word(name)] or [f"{contig}_{number}"]
     if "translation" not in qualifiers:
         return Issue(line, protein, "no_translation", "skipped", "A CDS without /translation, such as a pseudogene.")
-    return Record(line, protein, plain(qualifiers.get("product", [""])[0]), clean(qualifiers["translation"][0]))
+    ids = [
+        *qualifiers.get("locus_tag", []),
+        *(key for key in qualifiers.get("db_xref", []) if key.startswith("GeneID:")),
+    ]
+    gene = Gene(protein, one_word("".join(ids[:1])) or None, None, None, None, None, None, None, None, other_names)
+    residues = clean(qualifiers["translation"][0])
+    return Record(line, protein, plain(qualifiers.get("product", [""])[0]), residues, _placed(gene, contig, feature))
+
+
+def _placed(gene: Gene, contig: str, feature: Any) -> Gene:
+    """Unless its location could not be read, or is partly in another entry."""
+    parts = feature.location.parts if feature.location else []
+    if not parts or any(
+        part.ref or not isinstance(part.start, int) or not 0 <= part.start < part.end < 2**40 for part in parts
+    ):
+        return gene
+
+    def is_open(part: Any, at_start: bool) -> bool:
+        is_left = at_start == (part.strand != -1)
+        return isinstance(part.start, BeforePosition) if is_left else isinstance(part.end, AfterPosition)
+
+    return gene._replace(
+        contig=contig,
+        starts=[int(part.start) + 1 for part in parts],
+        ends=[int(part.end) for part in parts],
+        strands=["-" if part.strand == -1 else "+" for part in parts],
+        phase=int(feature.qualifiers.get("codon_start", ["1"])[0]) - 1,
+        partial_start=is_open(parts[0], at_start=True),
+        partial_end=is_open(parts[-1], at_start=False),
+    )
 
 
 def _one_word(name: str) -> str:

@@ -11,7 +11,7 @@ import polars as pl
 from everestdb.errors import InputError
 from everestdb.inputs.domain_tables import DEFAULT_ANALYSIS, Row, read_rows
 from everestdb.inputs.lines import Lines, excerpt
-from everestdb.inputs.names import qualified, stored_path, with_source
+from everestdb.inputs.names import ACCESSION, qualified, stored_path, with_source
 from everestdb.inputs.sources import stem
 
 _DOMAINS = pl.Schema(
@@ -21,7 +21,6 @@ _DOMAINS = pl.Schema(
         **dict.fromkeys(["reference_family", "reference_name", "clan"], pl.String()),
     }
 )
-_ACCESSION = re.compile(r"(?:^|\|)(?:sp|tr|ref|gb|emb|dbj)\|([^|]+)")
 
 
 class KnownDomains(NamedTuple):
@@ -43,10 +42,15 @@ class _Protein(NamedTuple):
     residues_hash: int
 
 
-def read_known_domains(path: str | Path, proteins: pl.DataFrame, analysis: str = DEFAULT_ANALYSIS) -> KnownDomains:
-    """The table's domains on `proteins` (source, protein, residues). `analysis` picks an InterPro member database."""
+def read_known_domains(
+    path: str | Path, proteins: pl.DataFrame, analysis: str = DEFAULT_ANALYSIS, genes: pl.DataFrame | None = None
+) -> KnownDomains:
+    """The table's domains on `proteins` (source, protein, residues). `analysis` picks an InterPro member database.
+
+    A row may also use one of the `other_names` of `genes`.
+    """
     lines = Lines(Path(path))
-    index = _Index(proteins)
+    index = _Index(proteins, genes)
     domains = []
     n_rows = n_matched = 0
     unmatched: Row | None = None
@@ -89,9 +93,9 @@ def refuse_idle_analysis(analysis: str, table: object) -> None:
 
 
 class _Index:
-    """Finds proteins by their whole name or, failing that, by accession."""
+    """Finds proteins by their whole name or, failing that, by accession or by another name."""
 
-    def __init__(self, proteins: pl.DataFrame) -> None:
+    def __init__(self, proteins: pl.DataFrame, genes: pl.DataFrame | None) -> None:
         self._by_name = defaultdict(list)
         self._by_accession = defaultdict(list)
         self._proteins: list[_Protein] = []
@@ -102,11 +106,17 @@ class _Index:
             self._proteins.append(protein)
             self._by_name[protein.name].append(protein)
             self._by_accession[_accession(protein.name)].append(protein)
+        self._by_other_name = defaultdict(list)
+        if genes is not None:
+            others = genes.select("source", "protein", "other_names").explode("other_names").drop_nulls()
+            for source, name, other_name in others.unique(maintain_order=True).iter_rows():
+                self._by_other_name[other_name] += [one for one in self._by_name[name] if one.source == source]
 
     def named(self, name: str) -> list[_Protein]:
         if "@" in name and name in self._by_long_name:
             return [self._by_long_name[name]]
-        return self._by_name.get(name) or self._by_accession.get(_accession(name), [])
+        accession = _accession(name)
+        return self._by_name.get(name) or self._by_accession.get(accession) or self._by_other_name.get(accession, [])
 
     @cached_property
     def _by_long_name(self) -> dict[str, _Protein]:
@@ -125,7 +135,7 @@ class _Index:
 
 
 def _accession(name: str) -> str:
-    found = _ACCESSION.search(name)
+    found = re.search(ACCESSION, name)
     return found[1] if found else name
 
 

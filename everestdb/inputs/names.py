@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 STDIN = Path("-")
+ACCESSION = r"(?:^|\|)(?:sp|tr|ref|gb|emb|dbj|gnl\|[^|]*)\|([^|]+)"  # Inside a name such as sp|P12345|KIN_HUMAN.
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")  # As grep --color leaves it.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")

@@ -5,11 +5,12 @@ import string
 from typing import NamedTuple
 
 from everestdb.errors import InputError
+from everestdb.inputs.genes import Gene
 from everestdb.inputs.lines import Lines, excerpt
 
 MAX_RESIDUES = 1_000_000  # The longest known proteins have about 45,000.
 
-_GAPS_AND_LAYOUT = "-.~" + string.digits + string.whitespace + "\N{NO-BREAK SPACE}"
+_GAPS_AND_LAYOUT = "-~" + string.digits + string.whitespace + "\N{NO-BREAK SPACE}"
 _CLEAN = str.maketrans(string.ascii_lowercase, string.ascii_uppercase, _GAPS_AND_LAYOUT)
 _NOT_A_NUCLEOTIDE = re.compile("[EFIJLOPQZ]")
 
@@ -19,6 +20,8 @@ class Record(NamedTuple):
     protein: str
     description: str
     residues: str
+    gene: Gene | None = None
+    is_aligned: bool = False  # An alignment names a protein again for each part of it that was found.
 
 
 class Issue(NamedTuple):
@@ -32,7 +35,7 @@ class Issue(NamedTuple):
 
 
 def clean(text: str) -> str:
-    """Upper case, without gaps, blanks and position numbers."""
+    """Upper case, without dashes, blanks and position numbers. A dot may be a gap or a stop, so it stays."""
     return text.translate(_CLEAN)
 
 
@@ -47,7 +50,8 @@ def looks_like_dna(residues: str) -> bool:
 def dna_error(lines: Lines) -> InputError:
     return InputError(
         f"{lines.name} holds DNA or RNA, not proteins.",
-        hint="Predict its proteins first with a gene caller, such as Prodigal (prokaryotes) or AUGUSTUS (eukaryotes).",
+        hint="Give its GFF3 or GTF annotation too, or predict its proteins first with a gene caller, such as Prodigal "
+        "(prokaryotes) or AUGUSTUS (eukaryotes).",
     )
 
 

@@ -1,6 +1,7 @@
 """Works out which of the proteins given to `add` a database lacks, and which source each file belongs to."""
 
 import itertools
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,21 +15,24 @@ from everestdb.inputs.sources import possible_names
 
 def new_proteins(connection: store.Connection, given: ProteinInput, listener: Listener) -> ProteinInput | None:
     """What is left of `given`, under source names that do not clash with stored ones. None if nothing is left."""
-    stored_files = connection.execute("SELECT sha256, source FROM input_files WHERE kind = 'sequences'").fetchall()
-    source_of_checksum = dict(stored_files)
-    stored_sources = {source for _, source in stored_files}
+    stored_files = connection.execute("SELECT source, sha256 FROM input_files WHERE kind = 'sequences'").fetchall()
+    checksums_of: dict[str, set[str]] = defaultdict(set)
+    for source, sha256 in stored_files:
+        checksums_of[source].add(sha256)
     taken = set(given.files["source"])
     by_source = given.proteins.partition_by("source", as_dict=True)
     names: dict[str, str] = {}
     additions = []
-    for source, path, sha256 in given.files.select("source", "path", "sha256").rows():
-        if sha256 in source_of_checksum:
-            listener(Notice(f"{path} is already in the database, as {source_of_checksum[sha256]}."))
+    files = given.files.group_by("source", maintain_order=True).agg(pl.col("path").first(), "sha256")
+    for source, path, checksums in files.rows():
+        # An annotation's proteins also depend on its genome.
+        if same := next((name for name, stored in checksums_of.items() if stored.issuperset(checksums)), None):
+            listener(Notice(f"{path} is already in the database, as {same}."))
             continue
         options = (name for name in _names_to_try(source, Path(path)) if name == source or name not in taken)
         for name in options:
             proteins = by_source[source,]
-            fresh = _growth(connection, name, proteins) if name in stored_sources else proteins
+            fresh = _growth(connection, name, proteins) if name in checksums_of else proteins
             if fresh is not None:
                 break
         assert fresh is not None  # The options never run out.
@@ -43,7 +47,9 @@ def new_proteins(connection: store.Connection, given: ProteinInput, listener: Li
     if not additions:
         return None
     dropped = set(given.files["source"]) - set(names)
-    frames = (pl.concat(additions), given.issues, given.files)
+    added = pl.concat(additions)
+    genes = given.genes.join(added, ["source", "protein"], "semi", maintain_order="left")
+    frames = (added, given.issues, given.files, genes)
     source_column = pl.col("source")
     return ProteinInput(
         *(frame.filter(~source_column.is_in(dropped)).with_columns(source_column.replace(names)) for frame in frames)

@@ -114,3 +114,16 @@ def test_a_clash_names_both_entries(read):
 def test_bad_entries(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+def test_a_cds_keeps_its_place_and_each_of_its_loci(read):
+    again = "     CDS             complement(join(<1..4,10..>21))\n" + "".join(
+        f"{' ' * 21}/{qualifier}\n"
+        for qualifier in ('locus_tag="t9"', 'protein_id="BAA00001.1"', "codon_start=2", 'translation="MKVLE"')
+    )
+    given = read(GENBANK.replace("ORIGIN", f"{again}ORIGIN"))
+    assert given.genes.filter(protein="BAA00001.1").drop("source", "protein").rows() == [
+        ("t1", "AB000001.1", [1], [12], ["+"], 0, False, False, ["t1"]),
+        ("t9", "AB000001.1", [10, 1], [21, 4], ["-", "-"], 1, True, True, ["t9"]),
+    ]
+    assert given.issues["issue"].to_list() == ["no_translation"]

@@ -6,7 +6,6 @@ import lzma
 import random
 import subprocess
 import sys
-import zipfile
 
 import pytest
 from xopen import xopen
@@ -81,11 +80,18 @@ def test_oddities_are_recorded_and_the_run_goes_on(read):
     ]
 
 
-def zipped(text):
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w") as file:
-        file.writestr("in.fasta", text)
-    return archive.getvalue()
+def test_a_dot_is_a_stop_unless_the_file_is_an_alignment(read):
+    assert read(">a\nMK.VLE.\n>b\nMSTE\n").proteins["residues"].to_list() == ["MK*VLE", "MSTE"]
+    assert read(">a\nMK..LE\n>b\nMKVVLE\n").proteins["residues"].to_list() == ["MKLE", "MKVVLE"]
+
+
+def test_colabfolds_a3m(read):
+    result = read("#6\t1\n>101\nMKVLEE\n>U_1\t50\nMKV---\n>U_1\t40\n---LqEE\n\0>101\nMKVLEE\n>U_1\t40\n---LqEE\n\0")
+    assert result.proteins.select("protein", "residues").rows() == [
+        ("101", "MKVLEE"),
+        ("U_1", "MKV"),
+        ("U_1_2", "LQEE"),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -104,7 +110,6 @@ def zipped(text):
         ("@read\nACGT\n+\nIIII\n", "not a FASTA"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
         (">é\nMKV\n".encode("latin-1"), "not UTF-8"),
-        (zipped(CLEAN), "not UTF-8"),
         (gzip.compress(CLEAN.encode())[:-8] + bytes(8), "damaged"),
     ],
     ids=lambda value: value if isinstance(value, str) else "bytes",

@@ -1,9 +1,10 @@
-"""Seeded by default. To fuzz at length: pytest tests/formats/test_reader_properties.py --hypothesis-profile fuzz"""
+"""Seeded by default. To fuzz at length: pytest tests/inputs/test_reader_properties.py --hypothesis-profile fuzz"""
 
 import gzip
 import re
 import string
 
+import made_genomes as made
 import pytest
 import test_flat_files as flat
 import test_known_domains as known
@@ -15,6 +16,8 @@ from everestdb.inputs.known_domains import read_known_domains
 from everestdb.inputs.proteins import read_proteins
 
 SEQUENCE_FILES = [">a one\nMKVL*E\n>b\nmk-v\n", flat.GENBANK, flat.EMBL, flat.GENPEPT, flat.UNIPROT]
+CONTIG, LOCI = made.genome_of({"a": "MKELVIRDFQ", "b": "MWHYTNPGAC"})
+SEQUENCE_FILES += [f"{annotation(LOCI)}##FASTA\n>chr1\n{CONTIG}\n" for annotation in (made.gff3, made.gtf)]
 TABLES = [known.TABLE, known.TABLE.replace("\t", ","), "protein,start,end,family,source\norf_1,1,9,F,a\n"]
 TABLES += [known.INTERPROSCAN, known.PROTEIN2IPR, known.PFAM_SCAN, known.HMMSCAN + "# Program: hmmscan\n"]
 TOKENS = [

@@ -25,7 +25,7 @@ def test_a_folder_gives_its_protein_files_and_reports_the_rest(tmp_path, write_f
     (tmp_path / "b" / "loop").symlink_to(tmp_path)
     result = read_proteins([tmp_path, tmp_path / "a" / "protein.faa"])
     assert result.files["source"].to_list() == ["a/protein", "b/protein"]
-    assert result.issues.select("source", "issue").rows() == [(str(tmp_path / "b" / "genomic.fna"), "other_file")]
+    assert result.issues.select("source", "issue").rows() == [(str(tmp_path / "b" / "genomic.fna"), "same_genome")]
 
 
 def test_a_folder_without_proteins(tmp_path):

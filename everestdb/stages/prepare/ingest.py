@@ -8,7 +8,11 @@ from everestdb.inputs.proteins import ProteinInput
 from everestdb.staging.contract import Output, Step, stage
 
 
-@stage(reads=["sequences"], writes=["sequences", "protein_records", "input_files", "input_issues"], stores_input=True)
+@stage(
+    reads=["sequences"],
+    writes=["sequences", "protein_records", "gene_records", "input_files", "input_issues"],
+    stores_input=True,
+)
 def ingest(step: Step, given: ProteinInput) -> Iterator[Output]:
     distinct = given.proteins.select("residues").unique()
     stored = step.read("ingest_stored", incoming=distinct)
@@ -23,5 +27,6 @@ def ingest(step: Step, given: ProteinInput) -> Iterator[Output]:
     ids = pl.concat([stored, new.select(stored.columns)])
     yield "sequences", new
     yield "protein_records", given.proteins.join(ids, on="residues").drop("residues").sort("source", "protein")
+    yield "gene_records", given.genes.sort("source", "protein", maintain_order=True)
     yield "input_files", given.files.with_columns(kind=pl.lit("sequences"))
     yield "input_issues", given.issues
