@@ -17,7 +17,7 @@ _LINES_TO_RECOGNISE = 200
 _REQUIRED = ("protein", "start", "end", "family")
 _OPTIONAL = ("name", "clan", "source")
 _SYNONYMS = {"seq_start": "start", "seq_end": "end", "reference_family": "family", "reference_name": "name"}
-_MISSING = {"", "-", "na", "n/a", "nan", "null", "none", "no_clan", "\\n"}
+MISSING = {"", "-", "na", "n/a", "nan", "null", "none", "no_clan", "\\n"}
 
 # protein2ipr has no column for the member database, but each one's accessions have their own prefix.
 _PREFIXES = {
@@ -168,7 +168,7 @@ def _pfam(lines: Lines, body: Iterable[Line], delimiter: str | None) -> Iterator
     for line, cells in _cells(lines, body, delimiter, 13):
         clan = next((cell for cell in cells[13:] if cell.startswith("CL")), "")
         if cells[13:14] != ["0"]:  # pfam_scan's mark for a hit below the family's threshold.
-            yield _row(lines, line, cells[0], cells[3], cells[4], _unversioned(cells[5]), cells[6], clan)
+            yield _row(lines, line, cells[0], cells[3], cells[4], unversioned(cells[5]), cells[6], clan)
 
 
 def _domtblout(lines: Lines, body: list[Line], is_protein: Callable[[str], bool]) -> Iterator[Row]:
@@ -184,7 +184,7 @@ def _domtblout(lines: Lines, body: list[Line], is_protein: Callable[[str], bool]
             raise InputError(f"{lines.name} has no hit with an E-value of {MAX_PROTEIN_EVALUE} or less.")
     for line, cells in rows:
         protein, name, accession = (cells[3], cells[0], cells[1]) if is_scan else (cells[0], cells[3], cells[4])
-        family = name if accession == "-" else _unversioned(accession)
+        family = name if accession == "-" else unversioned(accession)
         yield _row(lines, line, protein, cells[19], cells[20], family, name)
 
 
@@ -223,7 +223,7 @@ def _row(
         raise lines.error(line, "the domain starts at 0.", hint="Positions count from 1. Add 1 to 0-based starts.")
     if first > last:
         raise lines.error(line, f"the domain starts at {first}, after its end at {last}.", "Are the columns swapped?")
-    return Row(line, protein, first, last, family, name or None, None if clan.lower() in _MISSING else clan, source)
+    return Row(line, protein, first, last, family, name or None, None if clan.lower() in MISSING else clan, source)
 
 
 def _position(lines: Lines, line: int, text: str) -> int:
@@ -235,5 +235,5 @@ def _position(lines: Lines, line: int, text: str) -> int:
     raise lines.error(line, f"{excerpt(text)} is not a position.", hint="Write it as plain digits, counting from 1.")
 
 
-def _unversioned(accession: str) -> str:
+def unversioned(accession: str) -> str:
     return re.sub(r"^([A-Z]+\d+)\.\d+$", r"\1", accession)

@@ -106,7 +106,7 @@ class _Index:
             self._proteins.append(protein)
             self._by_name[protein.name].append(protein)
             self._by_accession[_accession(protein.name)].append(protein)
-        self._by_other_name = defaultdict(list)
+        self._by_other_name: dict[str, list[_Protein]] = defaultdict(list)
         if genes is not None:
             others = genes.select("source", "protein", "other_names").explode("other_names").drop_nulls()
             for source, name, other_name in others.unique(maintain_order=True).iter_rows():
