@@ -53,15 +53,15 @@ def gathering_model(family: pl.DataFrame) -> HMM:
 
 def _fit_thresholds(hmm: HMM, sequences: Sequences, members: _Members) -> float:
     """Set the model's thresholds and filters. Returns the share of members that it still loses."""
-    odds, targets = hmmer.odds_of(hmm), np.arange(len(sequences.starts))
-    found = hmmsearch.domains(hmm, odds, sequences, targets, np.zeros(len(targets)), LEAST_GATHERING)
+    model, targets = hmmsearch.Model.of(hmm), np.arange(len(sequences.starts))
+    found = hmmsearch.domains(model, sequences, targets, np.zeros(len(targets)), LEAST_GATHERING)
     as_domain, as_sequence = _scores(found, members)
     for_domain = _threshold(_weak(as_domain, members.copies))
     for_sequence = max(for_domain, min(MOST_FOR_SEQUENCE, _threshold(_weak(as_sequence, members.copies))))
     hmm.cutoffs.gathering = for_sequence, for_domain
     is_gathered = (as_domain >= for_domain) & (as_sequence >= for_sequence)
     is_gathered[is_gathered] = _open_filters(
-        hmm, odds, sequences, members.target[is_gathered], as_sequence[is_gathered]
+        hmm, model, sequences, members.target[is_gathered], as_sequence[is_gathered]
     )
     return float(1 - np.average(is_gathered, weights=members.copies))
 
@@ -90,20 +90,20 @@ def _threshold(weak: float) -> float:
 
 
 def _open_filters(
-    hmm: HMM, odds: np.ndarray, sequences: Sequences, targets: np.ndarray, bits: np.ndarray
+    hmm: HMM, model: hmmsearch.Model, sequences: Sequences, targets: np.ndarray, bits: np.ndarray
 ) -> np.ndarray:
     """Let these sequences through hmmsearch's filters, by what only the filters read. Returns which now pass.
 
     A member that needs it shows that the family's composition is part of its signal, or that its alignments are
     too broken for the ungapped filter.
     """
-    statistics = hmmsearch.Statistics.of(hmm)
+    statistics = model.statistics
     forward_bar = statistics.forward_bar(hmmsearch.FORWARD_P)
     ungapped_bar = statistics.ungapped_bar(hmmsearch.GAPPED_P) + MARGIN_BITS  # From here the gapped filter is skipped.
-    bias, ungapped = hmmsearch.screened(hmm, odds, sequences, targets)
+    bias, ungapped = hmmsearch.screened(model, sequences, targets)
     if (bits - bias < forward_bar).any():
         np.asarray(hmm.composition)[:] = hmmer.BACKGROUND
-        bias, ungapped = hmmsearch.screened(hmm, odds, sequences, targets)
+        bias, ungapped = hmmsearch.screened(hmmsearch.Model.of(hmm), sequences, targets)
     if (shortfall := ungapped_bar - ungapped.min(initial=np.inf)) > 0:
         np.asarray(hmm.evalue_parameters.as_vector())[0] -= shortfall
     return bits - bias >= forward_bar

@@ -8,49 +8,12 @@ from pyhmmer.plan7 import HMM
 
 from everestdb.engine.hmmer import BACKGROUND, odds_of
 from everestdb.kernels import envelopes, screening
-from everestdb.kernels.alphabet import Sequences
+from everestdb.kernels.alphabet import UNKNOWN, Sequences
 from everestdb.kernels.forward import model_from
 
 # The P-values of its filters. The second, on the best gapped alignment, all but never decides, and is left out.
 UNGAPPED_P, GAPPED_P, FORWARD_P = 0.02, 1e-3, 1e-5
 SUM_SLACK = 2.0  # Bits by which the sum of a sequence's domains can pass its score as a whole.
-
-
-class Screened(NamedTuple):
-    """For each target, the bits that its composition earns, and its ungapped score less those."""
-
-    bias: np.ndarray
-    ungapped: np.ndarray
-
-
-def reported(hmm: HMM, sequences: Sequences, targets: np.ndarray, for_sequence: float, for_domain: float) -> np.ndarray:
-    """Rows of envelopes.FIELDS for the domains that pass the default filters and these thresholds."""
-    odds, statistics = odds_of(hmm), Statistics.of(hmm)
-    bias, ungapped = screened(hmm, odds, sequences, targets)
-    passed = ungapped >= statistics.ungapped_bar(UNGAPPED_P)
-    bars = np.maximum(for_sequence - SUM_SLACK, statistics.forward_bar(FORWARD_P) + bias[passed])
-    found = domains(hmm, odds, sequences, targets[passed], bars, for_domain)
-    return found[(found[:, envelopes.BITS] >= for_domain) & (found[:, envelopes.SEQUENCE_BITS] >= for_sequence)]
-
-
-def screened(hmm: HMM, odds: np.ndarray, sequences: Sequences, targets: np.ndarray) -> Screened:
-    spans = sequences.residues, sequences.starts[targets], sequences.lengths[targets]
-    mean_odds = np.append(np.asarray(hmm.composition) / BACKGROUND, 1.0)
-    bias = screening.composition_bits(mean_odds, hmm.M, *spans)
-    ungapped = screening.ungapped_bits(np.rint(screening.UNITS_PER_BIT * np.log2(odds)), *spans)
-    return Screened(bias, ungapped - envelopes.null_bits(spans[2]) - bias)
-
-
-def domains(
-    hmm: HMM, odds: np.ndarray, sequences: Sequences, targets: np.ndarray, bars: np.ndarray, least: float
-) -> np.ndarray:
-    """Every domain, on the targets whose Forward score reaches their bar."""
-    model = model_from(odds, np.asarray(hmm.transition_probabilities))
-    found = envelopes.domains(
-        model, sequences.residues, sequences.starts[targets], sequences.lengths[targets], bars, float(least)
-    )
-    found[:, envelopes.TARGET] = targets[found[:, envelopes.TARGET].astype(np.int64)]
-    return found
 
 
 class Statistics(NamedTuple):
@@ -75,3 +38,42 @@ class Statistics(NamedTuple):
 
     def p_values(self, bits: np.ndarray) -> np.ndarray:
         return np.exp(-self.forward_lambda * np.maximum(0, bits - self.tau))
+
+
+class Model(NamedTuple):
+    rows: np.ndarray  # As kernels/forward.py has them.
+    composition: np.ndarray  # The mean odds of each residue code.
+    statistics: Statistics
+
+    @classmethod
+    def of(cls, hmm: HMM) -> "Model":
+        composition = BACKGROUND if hmm.composition is None else np.asarray(hmm.composition)
+        rows = model_from(odds_of(hmm), np.asarray(hmm.transition_probabilities))
+        return cls(rows, np.append(composition / BACKGROUND, 1.0), Statistics.of(hmm))
+
+
+def reported(
+    model: Model, sequences: Sequences, targets: np.ndarray, for_sequence: float, for_domain: float
+) -> np.ndarray:
+    """Rows of envelopes.FIELDS for the domains that pass the default filters and these thresholds."""
+    bias, ungapped = screened(model, sequences, targets)
+    passed = ungapped >= model.statistics.ungapped_bar(UNGAPPED_P)
+    bars = np.maximum(for_sequence - SUM_SLACK, model.statistics.forward_bar(FORWARD_P) + bias[passed])
+    found = domains(model, sequences, targets[passed], bars, for_domain)
+    return found[(found[:, envelopes.BITS] >= for_domain) & (found[:, envelopes.SEQUENCE_BITS] >= for_sequence)]
+
+
+def screened(model: Model, sequences: Sequences, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each target, the bits that its composition earns, and its ungapped score less those."""
+    spans = sequences.residues, sequences.starts[targets], sequences.lengths[targets]
+    bias = screening.composition_bits(model.composition, len(model.rows), *spans)
+    scores = np.rint(screening.UNITS_PER_BIT * np.log2(model.rows[:, : UNKNOWN + 1]))
+    return bias, screening.ungapped_bits(scores, *spans) - envelopes.null_bits(spans[2]) - bias
+
+
+def domains(model: Model, sequences: Sequences, targets: np.ndarray, bars: np.ndarray, least: float) -> np.ndarray:
+    """As envelopes.domains, for these targets."""
+    spans = sequences.residues, sequences.starts[targets], sequences.lengths[targets]
+    found = envelopes.domains(np.array(model.rows), *spans, bars, float(least))  # A read-only array would compile anew.
+    found[:, envelopes.TARGET] = targets[found[:, envelopes.TARGET].astype(np.int64)]
+    return found

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, BinaryIO
 from xopen import xopen
 
 from everestdb.errors import InputError
-from everestdb.inputs.lines import excerpt, printable
+from everestdb.inputs.lines import excerpt
+from everestdb.inputs.names import plain
 
 if TYPE_CHECKING:
     from pyhmmer.plan7 import HMM
@@ -43,7 +44,7 @@ def read_hmms(path: str | Path) -> Iterator["HMM"]:
     """Each model in turn. A damaged file raises InputError where the damage is."""
     from pyhmmer import easel, errors, plan7
 
-    name, path = printable(str(path)), models_file(path)
+    name, path = plain(str(path)), models_file(path)
     require_hmm_file(path)
     last = None
     try:
@@ -68,9 +69,9 @@ def require_hmm_file(path: Path) -> None:
     if is_hmm_file(path):
         return
     if not path.is_file():
-        raise InputError(f"{printable(str(path))} {'is not a plain file' if path.exists() else 'does not exist'}.")
+        raise InputError(f"{plain(str(path))} {'is not a plain file' if path.exists() else 'does not exist'}.")
     raise InputError(
-        f"{printable(str(path))} is not a library of HMMER3 models.",
+        f"{plain(str(path))} is not a library of HMMER3 models.",
         hint="Give a file such as Pfam-A.hmm.gz, or one that hmmbuild or hmmpress wrote.",
     )
 

@@ -82,7 +82,9 @@ def test_the_kernels_report_what_hmmer_does(demo, models):
     packed, theirs, ours = encode(sequences), [], []
     for number, model in enumerate(models[:25]):
         theirs += [((number, target), *rest) for target, *rest in gathered(model, sequences)]
-        found = hmmsearch.reported(model, packed, np.arange(len(sequences)), *model.cutoffs.gathering)
+        found = hmmsearch.reported(
+            hmmsearch.Model.of(model), packed, np.arange(len(sequences)), *model.cutoffs.gathering
+        )
         ours += [((number, target), *rest) for target, *rest in found.tolist()]
     assert min(share_found(theirs, ours), share_found(ours, theirs)) >= 0.98
     bits = {domain[:3]: domain[3] for domain in theirs}
@@ -98,7 +100,7 @@ def test_gaps_score_as_in_hmmer_across_the_lanes(length):
     model = hmmer.build_hmm([residues, gapped] * 50, weight=100)
     model.cutoffs.gathering = (-20, -20)
     sequences = [residues, "M", gapped.replace("-", ""), f"{residues[:third]}XKX{residues[third:]}"]
-    ours = hmmsearch.reported(model, encode(pl.Series(sequences)), np.arange(4), -20, -20)
+    ours = hmmsearch.reported(hmmsearch.Model.of(model), encode(pl.Series(sequences)), np.arange(4), -20, -20)
     for our, their in zip(ours, sorted(gathered(model, sequences)), strict=True):
         is_sampled = our[5]
         assert our[:5] == pytest.approx(their, abs=1 if is_sampled else 0.05)

@@ -1,0 +1,1 @@
+"""Any library of HMMER3 models, on our engine: its cache, its hits, and how they compete."""

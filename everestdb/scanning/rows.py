@@ -1,0 +1,34 @@
+"""The table that a scan gives, whatever found the domains."""
+
+import polars as pl
+
+from everestdb.database.coordinates import for_tables
+
+
+def rows_by_protein(
+    proteins: pl.DataFrame, distinct: pl.Series, domains: pl.DataFrame, columns: list[str], resolved: bool
+) -> pl.DataFrame:
+    """Like `domains` or `resolved_domains`, in the order of the proteins. A `sequence_id` is a place in `distinct`."""
+    is_drawn = pl.col("resolved_start").is_not_null()
+    if resolved:
+        domains = domains.filter(is_drawn).with_columns(start="resolved_start", stop="resolved_stop")
+    last = (
+        pl.int_range(1, pl.len() + 1).over("protein").alias("ordinal")
+        if resolved
+        else is_drawn.alias("in_architecture")
+    )
+    numbered = distinct.to_frame("residues").with_row_index("sequence_id").cast({"sequence_id": pl.Int32})
+    return for_tables(
+        proteins.join(numbered, "residues", maintain_order="left")
+        .join(domains.sort("start", "family", "stop"), "sequence_id", maintain_order="left_right")
+        .select(
+            "protein",
+            "source",
+            "start",
+            "stop",
+            "family",
+            (pl.col("stop") - pl.col("start")).alias("length"),
+            *columns,
+            last,
+        )
+    )
