@@ -12,9 +12,19 @@ from typing import TYPE_CHECKING, Any
 from everestdb.errors import DatabaseError, EverestError, InputError
 
 if TYPE_CHECKING:
-    from everestdb.api import FamilyDatabase, boundaries, build, open, search
+    from everestdb.api import FamilyDatabase, boundaries, build, open, scan, search
 
-__all__ = ["DatabaseError", "EverestError", "FamilyDatabase", "InputError", "boundaries", "build", "open", "search"]
+__all__ = [
+    "DatabaseError",
+    "EverestError",
+    "FamilyDatabase",
+    "InputError",
+    "boundaries",
+    "build",
+    "open",
+    "scan",
+    "search",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -9,6 +9,7 @@ import polars as pl
 from everestdb import exports
 from everestdb.database.queries import Database, FamilyFilter, Row
 from everestdb.database.user_sql import ask
+from everestdb.errors import InputError
 from everestdb.inputs.known_domains import DEFAULT_ANALYSIS
 from everestdb.known import reference
 from everestdb.known.evaluation import Evaluation
@@ -37,6 +38,17 @@ def build(paths: Paths, output: str | Path, *, rounds: int | None = None, **opti
         options["rounds"] = rounds
     pipeline.build(paths, output, **options)
     return FamilyDatabase(output)
+
+
+def scan(families: str | Path, paths: Paths, *, clans: str | Path | None = None, **options: Any) -> pl.DataFrame:
+    """The families of a database, or of a library of HMMER3 models, on the proteins in `paths`.
+
+    The columns are like those of `domains`. `options` are `resolved=True`, `compete=False`, `threads` and `memory`.
+    """
+    from everestdb.database import protein_sets  # They bring in numba.
+    from everestdb.scanning import sources
+
+    return sources.scan(sources.open_families(families, clans), protein_sets.from_files(paths), **options)
 
 
 def search(queries: Paths, target: Paths, **options: Any) -> "Search":
@@ -166,9 +178,27 @@ class FamilyDatabase:
         """Store a name, a note or a verdict (accepted, doubtful or rejected). An empty string removes one."""
         self._database.save_note(family, name, note, verdict)
 
-    def annotate(self, table: str | Path, *, analysis: str = DEFAULT_ANALYSIS, add: bool = False) -> int:
-        """Attach known domains in place of any attached before, or `add` to them. Returns how many rows matched."""
-        return reference.annotate(self._database, table, analysis, add=add).n_matched
+    def annotate(
+        self,
+        table: str | Path | None = None,
+        *,
+        library: str | Path | None = None,
+        clans: str | Path | None = None,
+        analysis: str = DEFAULT_ANALYSIS,
+        add: bool = False,
+        **options: Any,
+    ) -> int:
+        """Attach the known domains of a table, or of a library of HMMER3 models, in place of any attached before, or
+        `add` to them. Returns how many there are. `options` are `threads` and `memory`, for a library.
+        """
+        if table is not None and library is None and clans is None and not options:
+            return reference.annotate(self._database, table, analysis, add=add).n_matched
+        if table is not None or library is None:
+            raise InputError("Give a table, or else a library and its options.")
+        from everestdb.library.cache import open_library  # They bring in numba.
+        from everestdb.scanning.library import annotate
+
+        return annotate(self._database, open_library(library, clans), add=add, **options)
 
     def evaluate(self, table: str | Path | None = None, *, analysis: str = DEFAULT_ANALYSIS) -> Evaluation:
         """Score the families against a table of known domains, or else against those attached."""
@@ -197,15 +227,9 @@ class FamilyDatabase:
 
         pipeline.add(self.path, paths, **options)
 
-    def scan(
-        self, paths: Paths, *, resolved: bool = False, compete: bool = True, threads: int | None = None
-    ) -> pl.DataFrame:
-        """This database's families on other proteins, with the columns of `domains` or of `resolved_domains`."""
-        from everestdb.database import protein_sets
-        from everestdb.scanning.families import scan
-
-        given = protein_sets.from_files(paths)
-        return scan(self._database, given, resolved=resolved, compete=compete, threads=threads)
+    def scan(self, paths: Paths, **options: Any) -> pl.DataFrame:
+        """As `everestdb.scan`, with this database's families."""
+        return scan(self.path, paths, **options)
 
     def search(self, queries: Paths, **options: Any) -> "Search":
         """As `everestdb.search`, with this database as the target."""

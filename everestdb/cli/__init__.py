@@ -22,7 +22,7 @@ COMMANDS = {
     "protein": "Show one protein and its domains.",
     "sql": "Ask a database anything in SQL.",
     "schema": "List the views that SQL can use.",
-    "scan": "Find a database's families on new proteins.",
+    "scan": "Find the families of a database or of a library on proteins.",
     "search": "Find homologues by iterative search that does not drift.",
     "boundaries": "Predict where a protein's domains meet, with the evidence.",
     "annotate": "Attach known domains, to see which families are novel.",

@@ -10,11 +10,12 @@ from everestdb.events import Notice
 from everestdb.kernel_cache import announcing_compilation
 
 
-def announcing_kernels(command: Callable[..., None]) -> Callable[..., None]:
-    def say(event: object) -> None:
-        if isinstance(event, Notice):
-            click.echo(event.text, err=True)
+def say(event: object) -> None:
+    if isinstance(event, Notice):
+        click.echo(event.text, err=True)
 
+
+def announcing_kernels(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def announcing(*arguments: Any, **options: Any) -> None:
         with announcing_compilation(say):

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from everestdb.cli.compiling import announcing_kernels
+from everestdb.cli.compiling import announcing_kernels, say
 from everestdb.cli.pages import print_table, printable
-from everestdb.events import Notice
 
 if TYPE_CHECKING:
     import polars as pl
@@ -55,11 +54,6 @@ def command(
             _show(domains)
     n_found = domains["protein"].n_unique()
     click.echo(f"Domains: {len(domains):,}. Proteins with one: {n_found:,} of {len(given.proteins):,}.", err=True)
-
-
-def say(event: object) -> None:
-    if isinstance(event, Notice):
-        click.echo(printable(event.text), err=True)
 
 
 def _show(domains: "pl.DataFrame") -> None:

@@ -12,13 +12,11 @@ from test_hmmer_models import gathered, share_found
 
 import everestdb
 from everestdb.database import protein_sets
-from everestdb.database.queries import Database
 from everestdb.engine import hmmer
 from everestdb.errors import InputError
 from everestdb.inputs.clans import read_clans
 from everestdb.kernels.alphabet import LETTERS
 from everestdb.library import cache, competition
-from everestdb.scanning import library as scanning
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +50,7 @@ def library(models, tmp_path):
 
 
 def scan(path, fasta, clans=None, **options):
-    return scanning.scan(cache.open_library(path, clans), protein_sets.from_files(fasta), **options)
+    return everestdb.scan(path, fasta, clans=clans, **options)
 
 
 def test_it_finds_what_hmmsearch_does(library, models, demo_fasta):
@@ -149,9 +147,10 @@ def test_wrong_arguments_are_named(library, small_db, small_fasta, everestdb_cli
     assert "is too little" in everestdb_cli("scan", library, small_fasta, "--memory", "10M").output
 
 
-def test_annotate_attaches_what_scan_finds(library, small_db, small_fasta, tmp_path):
+def test_annotate_attaches_what_scan_finds(library, small_db, small_fasta, everestdb_cli, tmp_path):
     database = everestdb.open(shutil.copy(small_db, tmp_path))
-    scanning.annotate(Database(database.path), cache.open_library(library))
+    n_domains = database.annotate(library=library)
+    assert f"finds {n_domains} domains" in everestdb_cli("annotate", database.path, "--library", library).output
     attached = database.sql("SELECT protein, seq_start, seq_end, reference_family, reference_name FROM known_domains")
     assert sorted(attached.rows()) == sorted(
         scan(library, small_fasta)["protein", "seq_start", "seq_end", "family", "name"].rows()
