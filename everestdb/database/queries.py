@@ -183,7 +183,7 @@ class Database:
         return self.rows("links", family=family)
 
     def origin(self, family: str) -> Row | None:
-        """The release, round and cluster that a family came from, its gathering threshold and its voting models."""
+        """The release, round and cluster that a family came from, and its voting models."""
         return next(iter(self.rows("family_origin", family=family)), None)
 
     def history(self, family: str) -> list[Row]:

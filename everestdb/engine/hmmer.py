@@ -55,22 +55,6 @@ def effective_number(a3m_rows: Sequence[str]) -> float:
     return float(min(len(a3m_rows), 0.26 * np.exp(1.64 * profiles.entropies(counts).mean()) * shortness**1.5))
 
 
-def bit_scores(hmm: plan7.HMM, stretches: Sequence[str]) -> np.ndarray:
-    """The best domain score that hmmsearch gives each stretch, or 0 if it reports none."""
-    targets = [
-        easel.TextSequence(name=str(k), sequence=residues).digitize(_ALPHABET) for k, residues in enumerate(stretches)
-    ]
-    hits = plan7.Pipeline(_ALPHABET).search_hmm(hmm, easel.DigitalSequenceBlock(_ALPHABET, targets))
-    scores = {int(hit.name): hit.best_domain.score for hit in hits}
-    return np.array([scores.get(k, 0.0) for k in range(len(stretches))])
-
-
-def to_bytes(hmm: plan7.HMM) -> bytes:
-    with io.BytesIO() as stream:
-        hmm.write(stream, binary=True)
-        return stream.getvalue()
-
-
 def odds_of(hmm: plan7.HMM) -> np.ndarray:
     """By column and residue code: the odds of a match against HMMER's background. UNKNOWN has the mean score."""
     odds = np.maximum(np.asarray(hmm.match_emissions)[1:] / BACKGROUND, 1e-9)

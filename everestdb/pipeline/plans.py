@@ -8,7 +8,6 @@ from everestdb.inputs.known_domains import KnownDomains
 from everestdb.inputs.proteins import ProteinInput
 from everestdb.pipeline.fingerprints import Planned
 from everestdb.pipeline.settings import Settings, declared, groups_for
-from everestdb.stages.families.hmms import hmms
 from everestdb.stages.families.link import link
 from everestdb.stages.families.model_sets import model_sets
 from everestdb.stages.families.name import name
@@ -74,7 +73,6 @@ def _discovery(rounds: int, trains: bool) -> list[Planned]:
         Planned(model_sets, 0, "Building their models", {}),
         Planned(vote, 0, "Voting on domains", {}),
         Planned(name, 0, "Settling overlaps", {}),
-        Planned(hmms, 0, "Building HMMER models", {}),
         Planned(link, 0, "Linking families", {}),
         Planned(summarise, 0, "Labelling families", {}),
     ]

@@ -29,13 +29,6 @@ CREATE TABLE family_models (
 );
 COMMENT ON TABLE family_models IS 'The set of models that vote for each family (step 9), each with the bit score it asks of a domain.';
 
-CREATE TABLE family_hmms (
-    family    VARCHAR NOT NULL,
-    gathering FLOAT NOT NULL,
-    hmm       BLOB NOT NULL
-);
-COMMENT ON TABLE family_hmms IS 'One binary HMMER3 model a family, with a match state for each letter of its consensus.';
-
 CREATE TABLE domain_records (
     sequence_id    INTEGER NOT NULL,
     seq_start      INTEGER NOT NULL,

@@ -31,7 +31,7 @@ MIN_REPEAT_DOMAINS_EACH = 1.8
         "family_history",
         "alternative_records",
     ],
-    writes=["family_records", "family_models", "family_hmms", "family_history", "domain_records"],
+    writes=["family_records", "family_models", "family_history", "domain_records"],
 )
 def name(step: Step, keeping: Keeping) -> Iterator[Output]:
     old_families, old_domains = step.read("family_records"), step.read("family_domains")
@@ -58,7 +58,7 @@ def name(step: Step, keeping: Keeping) -> Iterator[Output]:
     flags = _flags(domains.join(new, "family", "semi"), all_sequences(step))
 
     gone = old_families.join(sizes, "family", "anti")["family"]
-    for table in ("family_records", "family_models", "family_hmms"):
+    for table in ("family_records", "family_models"):
         step.delete(table, gone)
     new = new.sort("family").select("family", "confidence", "round", "cluster_id")
     yield "family_records", new.with_columns(consensus=pl.Series(consensus, dtype=pl.String), flags=flags)
