@@ -30,7 +30,13 @@ def _sketch(codes: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _covered(codes: np.ndarray, other: np.ndarray, stamps: np.ndarray, stamp: int, likeness: Likeness) -> bool:
+def new_stamps() -> np.ndarray:
+    return np.zeros((END + 1) << CHECK_BITS - 5, np.int32)
+
+
+@kernel
+def covered(codes: np.ndarray, other: np.ndarray, stamps: np.ndarray, stamp: int, likeness: Likeness) -> bool:
+    """Whether `other` has enough of the words of `codes`. Each call needs a new `stamp`."""
     word = 0
     for code in other:
         word = (word << 5 | code) & ((1 << CHECK_BITS) - 1)
@@ -50,7 +56,7 @@ def representatives(residues: np.ndarray, starts: np.ndarray, lengths: np.ndarra
     """For each sequence, a slightly longer near-copy that stands for it, or itself."""
     chosen = np.arange(len(starts))
     latest = {-1: 0}  # The last representative with each sketch word.
-    stamps, stamp = np.zeros((END + 1) << CHECK_BITS - 5, np.int32), 0
+    stamps, stamp = new_stamps(), 0
     for sequence in np.argsort(-lengths, kind="mergesort"):
         codes = residues[starts[sequence] : starts[sequence] + lengths[sequence]]
         sketch, tried = _sketch(codes), -1
@@ -58,7 +64,7 @@ def representatives(residues: np.ndarray, starts: np.ndarray, lengths: np.ndarra
             other = latest[word] if word in latest else -1  # noqa: SIM401
             if other >= 0 and other != tried and lengths[sequence] >= likeness.min_length_ratio * lengths[other]:
                 tried, stamp = other, stamp + 1
-                if _covered(codes, residues[starts[other] : starts[other] + lengths[other]], stamps, stamp, likeness):
+                if covered(codes, residues[starts[other] : starts[other] + lengths[other]], stamps, stamp, likeness):
                     chosen[sequence] = other
                     break
         if chosen[sequence] == sequence:

@@ -3,12 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from everestdb.kernels.alphabet import UNKNOWN, Sequences, encode
 from everestdb.kernels.complexity import mask_low_complexity, masked
 from everestdb.staging.contract import Step
 
-WORKING_TABLES = ("sequences", "representatives", "domain_records")  # What `working` reads.
+# What `working` and `genes` read.
+WORKING_TABLES = ("sequences", "representatives", "sequence_genes", "fragment_records", "domain_records")
 
 
 class Working(NamedTuple):
@@ -18,12 +20,30 @@ class Working(NamedTuple):
     """
 
     sequences: Sequences
-    copies: np.ndarray
+    copies: np.ndarray  # The genes that each stands for, not counting fragments and exact copies.
     is_new: np.ndarray
+
+
+class Genes(NamedTuple):
+    """By sequence id, for every sequence."""
+
+    ids: np.ndarray  # Isoforms have the same, and are one piece of evidence.
+    partial_start: np.ndarray  # Where the sequence begins, the protein does not.
+    partial_end: np.ndarray
+
+    def count(self, domains: pl.DataFrame, by: str) -> pl.DataFrame:
+        """`by` and `len`: each group's domains, taking from each gene the isoform that has the most."""
+        each = domains.group_by(by, "sequence_id").len()
+        each = each.with_columns(gene_id=self.ids[each["sequence_id"].to_numpy()])
+        return each.group_by(by, "gene_id").agg(pl.max("len")).group_by(by).agg(pl.sum("len")).sort(by)
 
 
 def working(step: Step) -> Working:
     return step.once(_read_working)
+
+
+def genes(step: Step) -> Genes:
+    return step.once(_read_genes)
 
 
 def all_sequences(step: Step) -> Sequences:
@@ -51,6 +71,10 @@ def _read_working(step: Step) -> Working:
     for start, stop in zip(*sequences.spans(step.read("explained")), strict=True):
         sequences.residues[start:stop] = UNKNOWN
     return Working(sequences, rows["copies"].to_numpy(writable=True), (rows["release"] == step.release).to_numpy())
+
+
+def _read_genes(step: Step) -> Genes:
+    return Genes(*(column.to_numpy(writable=True) for column in step.read("sequence_genes")))
 
 
 def _read_all(step: Step) -> Sequences:

@@ -26,7 +26,8 @@ SELECT
     l.strands[1] AS strand,
     len(l.starts) AS n_exons,
     coalesce(l.partial_start, f.partial_start, false) AS partial_start,
-    coalesce(l.partial_end, f.partial_end, false) AS partial_end
+    coalesce(l.partial_end, f.partial_end, false) AS partial_end,
+    l.protein AS header_name
 FROM loci AS l
 LEFT JOIN recognised AS r ON r.source = l.source AND r.isoform_set = l.isoform_set
 LEFT JOIN fragment_records AS f ON f.sequence_id = l.sequence_id
@@ -42,6 +43,7 @@ COMMENT ON COLUMN genes.strand IS '+ or -.';
 COMMENT ON COLUMN genes.n_exons IS 'Number of coding stretches.';
 COMMENT ON COLUMN genes.partial_start IS 'True when the protein lacks its N terminus, by its marks or by a close whole relative.';
 COMMENT ON COLUMN genes.partial_end IS 'The same for its C terminus.';
+COMMENT ON COLUMN genes.header_name IS 'The first word of the protein''s header, as in proteins.';
 
 CREATE VIEW family_neighbours AS
 WITH placed AS (

@@ -9,8 +9,8 @@ from everestdb.staging.contract import Output, Step, stage
 
 
 @stage(
-    reads=["sequences"],
-    writes=["sequences", "protein_records", "gene_records", "input_files", "input_issues"],
+    reads=["sequences", "protein_records", "gene_records"],
+    writes=["sequences", "protein_records", "gene_records", "loci", "input_files", "input_issues"],
     stores_input=True,
 )
 def ingest(step: Step, given: ProteinInput) -> Iterator[Output]:
@@ -25,8 +25,23 @@ def ingest(step: Step, given: ProteinInput) -> Iterator[Output]:
         .cast({"sequence_id": pl.Int32})
     )
     ids = pl.concat([stored, new.select(stored.columns)])
+    records = given.proteins.join(ids, on="residues").drop("residues").sort("source", "protein")
+    earlier = step.read("ingest_loci")
+    loci = pl.concat([earlier, records.join(given.genes, ["source", "protein"], "left").select(earlier.columns)])
     yield "sequences", new
-    yield "protein_records", given.proteins.join(ids, on="residues").drop("residues").sort("source", "protein")
+    yield "protein_records", records
+    yield "loci", _without_names(loci)
     yield "gene_records", given.genes.sort("source", "protein", maintain_order=True)
     yield "input_files", given.files.with_columns(kind=pl.lit("sequences"))
     yield "input_issues", given.issues
+
+
+def _without_names(loci: pl.DataFrame) -> pl.DataFrame:
+    """Sources and genes are numbered by their first sequences."""
+
+    def number(*names: str) -> pl.Expr:
+        return pl.struct(pl.col("sequence_id").min().over(names), *names).rank("dense").cast(pl.Int32) - 1
+
+    named_id = pl.when(pl.col("gene").is_not_null()).then(number("source", "gene"))
+    numbered = loci.with_columns(source_id=number("source"), named_id=named_id).drop("source", "gene")
+    return numbered.unique().sort(pl.all())
