@@ -6,6 +6,7 @@ import polars as pl
 _SPANS = (
     (("seq_start", "seq_end"), ("start", "stop")),
     (("resolved_start", "resolved_end"), ("resolved_start", "resolved_stop")),
+    (("aligned_start", "aligned_end"), ("aligned_start", "aligned_stop")),
     (("first_column", "last_column"), ("first_column", "last_column")),
 )
 

@@ -8,7 +8,8 @@ import numpy as np
 import polars as pl
 
 from everestdb.kernels.alphabet import Sequences
-from everestdb.kernels.members import Known, Members, best_matches
+from everestdb.kernels.matching import Known, best_matches
+from everestdb.kernels.members import Members
 from everestdb.kernels.tracks import BIN, FLANK_BINS
 from everestdb.selector.boosters import N_FOLDS, Examples
 from everestdb.selector.ends import CHANNELS, end_features, n_places

@@ -39,11 +39,15 @@ CREATE TABLE domain_records (
     support        FLOAT NOT NULL,
     cigar          VARCHAR NOT NULL,
     resolved_start INTEGER,
-    resolved_end   INTEGER
+    resolved_end   INTEGER,
+    confidence     FLOAT,
+    aligned_start  INTEGER,
+    aligned_end    INTEGER
 );
 COMMENT ON TABLE domain_records IS 'Storage behind domains and resolved_domains.';
 COMMENT ON COLUMN domain_records.cigar IS 'The alignment to the family''s consensus, such as 3D40M2I17M: M and I add up to the domain''s length, M and D to the consensus''s.';
 COMMENT ON COLUMN domain_records.resolved_start IS 'Start after trimming overlaps; NULL when the domain is not part of the architecture.';
+COMMENT ON COLUMN domain_records.aligned_start IS 'Start of the local alignment, which is surer than the ends added to it. NULL for a domain of format 1.';
 
 CREATE TABLE alternative_records (
     family      VARCHAR NOT NULL,

@@ -65,7 +65,7 @@ def name(step: Step, keeping: Keeping) -> Iterator[Output]:
     yield "family_models", voters
     yield "family_history", history(old_domains, domains)
     step.delete("domain_records")
-    yield "domain_records", domains.drop("confidence")
+    yield "domain_records", domains
 
 
 def _settled(offered: pl.DataFrame, established: pl.Series, keeping: Keeping) -> pl.DataFrame:
