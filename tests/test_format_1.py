@@ -105,6 +105,16 @@ def test_a_name_that_two_families_shared_leads_to_one(path):
     assert [database.family(name)["family"] for name in ("twin", "twin (EV000003)")] == ["EV000002", "EV000003"]
 
 
+def test_the_users_own_table_or_view_makes_way_for_a_new_one_of_its_name(path):
+    with duckdb.connect(path) as plain:
+        plain.execute("CREATE TABLE Orphaned_Notes AS SELECT 1 AS a; CREATE VIEW note_moves AS SELECT 2 AS b")
+        plain.execute("CREATE TABLE note_members AS SELECT 3 AS c")
+    query = "SELECT *, (SELECT count(*) FROM note_members) FROM own_orphaned_notes, own_note_moves, own_note_members"
+    for opened in (store.connect, store.writing, duckdb.connect):
+        with opened(path) as connection:
+            assert connection.execute(query).fetchall() == [(1, 2, 3, 0)]
+
+
 def test_a_write_that_fails_leaves_it_as_it_was(path, all_rows):
     before = all_rows(path)
     with pytest.raises(KeyboardInterrupt), store.writing(path):

@@ -62,7 +62,9 @@ def test_a_cut_off_database(path):
 
 
 def test_a_file_that_lacks_only_its_last_byte_is_refused(path):
-    path.write_bytes(path.read_bytes()[:-1])
+    with duckdb.connect(path) as connection:
+        store.write_compact_copy(connection, path.with_name("compact.duckdb"))
+    path.write_bytes(path.with_name("compact.duckdb").read_bytes()[:-1])
     with pytest.raises(DatabaseError, match="damaged or was cut off"):
         everestdb.open(path)
 

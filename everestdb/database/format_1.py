@@ -11,6 +11,14 @@ WORKING_TABLES = (
     *("representatives", "segments", "groups", "group_links", "clusters", "model_seeds", "models", "hits"),
     *("candidates", "candidate_members", "picks", "pick_members", "model_sets", "voted_domains", "family_hmms"),
 )
+NAMES = (  # Of all its tables and views. Any other in such a file is the user's.
+    *WORKING_TABLES,
+    *("meta", "releases", "steps", "input_files", "input_issues", "sequences", "protein_records", "reference_domains"),
+    *("repeats", "family_records", "family_models", "domain_records", "alternative_records", "link_records"),
+    *("family_history", "selectors", "qualified_names", "family_summaries", "reference_matches", "totals"),
+    *("annotation_file", "family_notes", "proteins", "domains", "resolved_domains", "architectures"),
+    *("alternative_domains", "known_domains", "families", "alternative_families", "family_links", "novel_families"),
+)
 
 
 class _Scale(NamedTuple):
@@ -30,7 +38,7 @@ def conversions(connection: Connection) -> dict[str, str]:
 
     In it, `stored` is the file's own table of that name, and any other name means the converted table.
     """
-    queries = {}
+    queries: dict[str, str] = {}
     if connection.execute("FROM family_notes LIMIT 1").fetchall():
         queries |= {table: _query(f"format_1/{table}") for table in ("family_notes", "family_history")}
     if connection.execute("FROM reference_domains LIMIT 1").fetchall():

@@ -2,8 +2,10 @@
 
 The difference is worked out from sql/schema, so a new table, nullable column or view needs no code here: the table
 comes empty and the column NULL. Values that need more than that are in format_1.py. Working tables are left as they
-are, and so is whatever a user has added to the file.
+are, and so is whatever a user has added to the file; where the schema now has the same name, theirs becomes own_NAME.
 """
+
+from collections.abc import Collection
 
 from duckdb import DuckDBPyConnection as Connection
 
@@ -16,7 +18,10 @@ def is_current(meta: dict[str, str]) -> bool:
 
 def overlay(connection: Connection, meta: dict[str, str]) -> None:
     """Hide what is out of date behind temporary views, which only this connection sees. The file is not touched."""
-    tables = _overlay(connection, meta)
+    namesakes = _users_namesakes(connection, meta)
+    for name in namesakes:
+        connection.execute(f"CREATE TEMP VIEW own_{name} AS FROM {_in_file(connection)}.{name}")
+    tables = _overlay(connection, meta, hidden=namesakes)
     connection.execute(
         schema.comments([*tables, *schema.definitions("VIEW")]).replace("COMMENT ON TABLE", "COMMENT ON VIEW")
     )
@@ -25,6 +30,8 @@ def overlay(connection: Connection, meta: dict[str, str]) -> None:
 
 def migrate(connection: Connection, meta: dict[str, str]) -> None:
     """Store what `overlay` shows. The caller's transaction makes it all or nothing."""
+    for name, kind in _users_namesakes(connection, meta).items():
+        connection.execute(f"ALTER {kind} {name} RENAME TO own_{name}")
     tables, views = _overlay(connection, meta), schema.definitions("VIEW")
     for name in tables:  # All before any is replaced, because one's rows may come from another's.
         connection.execute(f"CREATE TEMP TABLE migrated_{name} AS FROM {name}")
@@ -60,19 +67,37 @@ def quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
-def _overlay(connection: Connection, meta: dict[str, str]) -> list[str]:
-    """Put a temporary view in the place of each view, and of each table that differs. Returns those tables."""
+def _users_namesakes(connection: Connection, meta: dict[str, str]) -> dict[str, str]:
+    """Whether it is a TABLE or a VIEW, for each of the user's own whose name the schema has taken since."""
+    if meta["format_version"] != "1":
+        return {}
+    ours = {*schema.definitions("TABLE"), *schema.definitions("VIEW"), *schema.definitions("TABLE", working=True)}
+    stored = connection.execute(
+        "SELECT lower(table_name), 'TABLE' FROM duckdb_tables() WHERE schema_name = 'main' "
+        "UNION ALL SELECT lower(view_name), 'VIEW' FROM duckdb_views() WHERE schema_name = 'main' AND NOT internal"
+    ).fetchall()
+    return {name: kind for name, kind in stored if name in ours and name not in format_1.NAMES}
+
+
+def _in_file(connection: Connection) -> str:
+    """The prefix that reaches past a temporary view."""
     [(catalog,)] = connection.execute("SELECT current_database()").fetchall()
+    return f"{quoted(catalog)}.main"
+
+
+def _overlay(connection: Connection, meta: dict[str, str], hidden: Collection[str] = ()) -> list[str]:
+    """Put a temporary view in the place of each view, and of each table that differs. Returns those tables."""
+    in_file = _in_file(connection)
     conversions = format_1.conversions(connection) if meta["format_version"] == "1" else {}
     blanks, filled = {}, {}
     for name, (columns, is_stored, is_same) in _compare_tables(connection).items():
         if is_same and name not in conversions:
             continue
         blanks[name] = f"CREATE OR REPLACE TEMP VIEW {name} AS SELECT {columns} WHERE false"
-        stored = f"FROM {quoted(catalog)}.main.{name}"
+        stored = f"FROM {in_file}.{name}"
         if name in conversions:
             filled[name] = f"WITH stored AS ({stored if is_stored else 'SELECT NULL'}) FROM ({conversions[name]})"
-        elif is_stored:
+        elif is_stored and name not in hidden:
             filled[name] = stored
     # A view needs those that it names to exist, and a conversion may name a view of the schema.
     statements = [*blanks.values(), *map(_temporary, schema.definitions("VIEW").values())]

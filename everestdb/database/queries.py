@@ -238,3 +238,4 @@ class Database:
                     f"{other} is already called {name!r}.", hint="Choose another name, or rename that one."
                 )
             connection.execute(store.sql_text("queries/save_note"), values)
+            connection.execute("DELETE FROM note_members WHERE family NOT IN (SELECT family FROM orphaned_notes)")

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 
 import duckdb
 
-from everestdb.database import migration, schema
+from everestdb.database import failures, migration, schema
+from everestdb.database.failures import being_built as being_built
+from everestdb.database.failures import explaining_damage as explaining_damage
 from everestdb.database.migration import renew_working_tables as renew_working_tables
 from everestdb.database.schema import sql_names as sql_names
 from everestdb.database.schema import sql_text as sql_text
@@ -28,8 +30,6 @@ Settings = dict[str, str | bool | int | float | list[str]]
 _NO_EXTENSIONS: Settings = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
 _SEALED: Settings = {**_NO_EXTENSIONS, "enable_external_access": False, "lock_configuration": True}
 
-_DAMAGE = re.compile("Corrupt database|Could not read (enough|all) bytes|Serialization Error|Data Corruption")
-_NO_SPACE = re.compile("No space left on device|Disk quota exceeded|File too large")
 _HEADER_BYTES = 3 * 4096
 
 
@@ -85,7 +85,7 @@ def connect(path: str | Path, writable: bool = False) -> Connection:
     except BaseException as error:
         connection.close()
         if isinstance(error, duckdb.Error):
-            raise _unopenable(path, str(error)) from error
+            raise failures.unopenable(path, error) from error
         raise
     if not writable:
         return connection
@@ -116,24 +116,7 @@ def writing(path: str | Path) -> Iterator[Connection]:
         except duckdb.Error as error:
             if log:  # A change that is only there would be missing from any copy of the file.
                 log.unlink(missing_ok=True)
-            raise DatabaseError(
-                f"{path} cannot be written ({_reason(error)}), and was left as it is.",
-                hint="Free some space and try again." if _NO_SPACE.search(str(error)) else "",
-            ) from error
-
-
-@contextmanager
-def explaining_damage(path: str | Path) -> Iterator[None]:
-    """Turn an error that a damaged file or a lack of room caused, in whatever wrapping, into one line."""
-    try:
-        yield
-    except Exception as error:
-        cause = error.__cause__ or error
-        if isinstance(cause, duckdb.Error | OSError) and _DAMAGE.search(str(cause)):
-            raise _damaged(Path(path)) from cause
-        if isinstance(error, OutOfMemory) or (isinstance(error, duckdb.Error) and _NO_SPACE.search(str(error))):
-            raise DatabaseError(f"There is no room to work on {path} ({_reason(error)}).") from error
-        raise
+            raise failures.unwritable(path, error) from error
 
 
 def create(path: str | Path) -> Connection:
@@ -190,7 +173,9 @@ def _open(path: Path, settings: Settings, read_only: bool) -> Connection:
         # An absolute path keeps DuckDB from reading a name such as `md:x` or `:memory:` as a service.
         return duckdb.connect(path.resolve(), read_only=read_only, config=settings)
     except duckdb.Error as error:
-        raise _unopenable(path, str(error)) from error
+        if "not a valid DuckDB" in str(error) and is_database(path):
+            raise failures.damaged(path) from error
+        raise failures.unopenable(path, error) from error
 
 
 def _meta(connection: Connection) -> dict[str, str]:
@@ -210,13 +195,13 @@ def _require_whole(connection: Connection, path: Path) -> None:
     """DuckDB reads a block only when it needs it, so a file that was cut off might answer some questions."""
     [(n_bytes,)] = connection.execute("SELECT max(used_blocks * block_size) FROM pragma_database_size()").fetchall()
     if n_bytes and path.stat().st_size < _HEADER_BYTES + n_bytes:
-        raise _damaged(path)
+        raise failures.damaged(path)
 
 
 def _require_finished(connection: Connection, meta: dict[str, str], path: Path) -> None:
     if meta.get("application") != "everestdb":
-        raise _foreign(path)
-    if meta.get("format_version") not in map(str, range(1, schema.FORMAT_VERSION + 1)):
+        raise failures.foreign(path)
+    if meta.get("format_version") not in [str(number + 1) for number in range(schema.FORMAT_VERSION)]:
         raise DatabaseError(
             f"{path} has format version {meta.get('format_version')}, newer than the {schema.FORMAT_VERSION} "
             "that this everestdb reads.",
@@ -224,7 +209,7 @@ def _require_finished(connection: Connection, meta: dict[str, str], path: Path) 
         )
     [(finished,)] = connection.execute("SELECT bool_and(finished_at IS NOT NULL) FROM releases").fetchall()
     if not finished:
-        raise _unfinished(path)
+        raise failures.unfinished(path)
 
 
 def _is_being_built(path: Path) -> bool:
@@ -245,42 +230,5 @@ def _absent(path: Path) -> DatabaseError:
     if _is_being_built(path):
         return being_built(path)
     if work_folder(path).exists():
-        return _unfinished(path)
+        return failures.unfinished(path)
     return DatabaseError(f"{path} does not exist.", hint="Make one with: everestdb build PROTEINS.fasta -o FILE")
-
-
-def _unopenable(path: Path, reason: str) -> DatabaseError:
-    if "lock on file" in reason or "different configuration" in reason:
-        holder = re.search(r"\(PID \d+\)", reason)
-        return DatabaseError(
-            f"{path} is locked by another connection{f' {holder[0]}' if holder else ''}.",
-            hint="DuckDB allows one writer or many readers. Close the other program and try again.",
-        )
-    if _DAMAGE.search(reason) or ("not a valid DuckDB" in reason and is_database(path)):
-        return _damaged(path)
-    # DuckDB tries to open SQLite files with an extension, and CSV or Parquet files as a database in memory.
-    if re.search("not a valid DuckDB|external extensions|in-memory database", reason):
-        return _foreign(path)
-    return DatabaseError(f"{path} cannot be opened: {reason.splitlines()[0]}")
-
-
-def _reason(error: Exception) -> str:
-    return found[0] if (found := _NO_SPACE.search(str(error))) else str(error).splitlines()[0]
-
-
-def _damaged(path: Path) -> DatabaseError:
-    return DatabaseError(f"{path} is damaged or was cut off.", hint="Copy it again from its source, or build it again.")
-
-
-def being_built(path: Path) -> DatabaseError:
-    return DatabaseError(f"{path} is being built by another process.", hint="Wait for that build or add to finish.")
-
-
-def _unfinished(path: Path) -> DatabaseError:
-    return DatabaseError(
-        f"{path} is unfinished: its build was interrupted.", hint="Run the same build again to resume."
-    )
-
-
-def _foreign(path: Path) -> DatabaseError:
-    return DatabaseError(f"{path} is not an everestdb database.", hint="Give a file made by `everestdb build`.")

@@ -55,5 +55,9 @@ def refuse_to_overwrite(path: str | Path | None, *inputs: str | Path | None) -> 
 
 @contextmanager
 def _open(path: Path, binary: bool) -> Iterator[IO[Any]]:
-    with path.open("wb") if binary else path.open("w", encoding="utf-8", newline="") as handle:
-        yield handle if binary else PlainText(handle)
+    if binary:
+        with path.open("wb") as handle:
+            yield handle
+    else:
+        with path.open("w", encoding="utf-8", newline="") as text:
+            yield PlainText(text)

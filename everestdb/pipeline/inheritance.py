@@ -83,14 +83,14 @@ def _homes(
         staying = [(family, heir) for family, heir in heirs if family == heir]
         heirs = [*staying, *heirs, *((family, family) for family in noted if family in living)]
     homes: dict[str, str] = {}
-    taken = set()
+    homeless, taken = set(noted), set()
     for family, heir in heirs:
-        if family in noted and family not in homes and heir not in taken:
+        if family in homeless and heir not in taken:
+            homeless.remove(family)
             homes[family] = heir
             taken.add(heir)
     numbers = itertools.count(last_orphan + 1)
-    for family in noted:
-        if family not in homes:
-            is_free = family.startswith(ORPHAN_PREFIX) or (ids_last and family not in living)
-            homes[family] = family if is_free else f"{ORPHAN_PREFIX}{next(numbers):06}"
+    for family in sorted(homeless):
+        is_free = family.startswith(ORPHAN_PREFIX) or (ids_last and family not in living)
+        homes[family] = family if is_free else f"{ORPHAN_PREFIX}{next(numbers):06}"
     return homes
