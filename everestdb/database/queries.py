@@ -44,6 +44,7 @@ class FamilyFilter:
     source: str | None = None
     novel: bool | None = None
     verdict: str | None = None
+    examined: bool | None = None  # Whether the reference says enough to call it novel or known.
 
 
 ALL_FAMILIES = FamilyFilter()
@@ -118,7 +119,7 @@ class Database:
 
     def check_filter(self, where: FamilyFilter) -> None:
         """Raise where an empty list of families would mislead: no reference, or a misspelt source."""
-        if where.novel is not None:
+        if where.novel is not None or where.examined is not None:
             self.require_reference()
         if where.source is not None and where.source not in (
             sources := [row["source"] for row in self.rows("sources")]
@@ -190,7 +191,7 @@ class Database:
         return self.rows("family_history", family=family)
 
     def protein(self, name: str) -> Row:
-        """A row of `proteins`, with lists of spans: `domains`, `resolved`, `alternatives`, `known` and `repeats`."""
+        """A row of `proteins`, with spans: `domains`, `resolved`, `regions`, `alternatives`, `known` and `repeats`."""
         with self.connection():
             found = self.rows("protein", name=name)
             if not found:
@@ -211,6 +212,7 @@ class Database:
             return protein | {
                 "domains": domains,
                 "resolved": sorted(resolved, key=lambda span: span["seq_start"]),
+                "regions": self.rows("protein_regions", sequence_id=protein["sequence_id"]),
                 "alternatives": self.rows("protein_alternatives", sequence_id=protein["sequence_id"]),
                 "known": self.rows("protein_known", source=protein["source"], header_name=protein["header_name"]),
                 "repeats": self.rows("protein_repeats", sequence_id=protein["sequence_id"]),

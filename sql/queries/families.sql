@@ -5,6 +5,7 @@ WHERE n_domains >= coalesce($min_size::INTEGER, 0)
     AND n_domains <= coalesce($max_size::INTEGER, n_domains)
     AND confidence >= coalesce($min_confidence::FLOAT, 0)
     AND ($novel::BOOLEAN IS NULL OR novel = $novel)
+    AND ($examined::BOOLEAN IS NULL OR (novel IS NOT NULL) = $examined)
     AND ($verdict::VARCHAR IS NULL OR verdict = $verdict)
     AND ($source::VARCHAR IS NULL OR family IN (
         SELECT family FROM domain_records JOIN protein_records USING (sequence_id) WHERE source = $source

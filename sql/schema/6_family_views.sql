@@ -44,7 +44,8 @@ SELECT
     m.reference_family, m.reference_name, m.score AS reference_score, k.known_share, k.novel,
     n.name, n.note, n.verdict,
     f.consensus,
-    k.known_name, k.known_coverage, coalesce(k.n_examined, 0) AS n_examined
+    k.known_name, k.known_coverage, coalesce(k.n_examined, 0) AS n_examined,
+    CASE WHEN k.novel THEN 'novel' WHEN NOT k.novel THEN 'known' WHEN EXISTS (FROM reference_domains) THEN 'not examined' END AS novelty
 FROM family_records AS f
 JOIN family_summaries AS s ON s.family = f.family
 LEFT JOIN reference_matches AS m ON m.family = f.family
@@ -67,6 +68,7 @@ COMMENT ON COLUMN families.known_share IS 'Share of its examined domains that ov
 COMMENT ON COLUMN families.known_coverage IS 'Share of the residues of its examined domains that lie in known domains.';
 COMMENT ON COLUMN families.n_examined IS 'Its domains on examined_proteins, counting identical sequences once.';
 COMMENT ON COLUMN families.novel IS 'False when known_share reaches 0.1 or known_coverage 0.25. Else true, or NULL (not examined) when n_examined is under 2.';
+COMMENT ON COLUMN families.novelty IS 'The column novel in words: novel, known or not examined. NULL without a reference.';
 COMMENT ON COLUMN families.known_name IS 'The name of the known family that has the same domains. NULL for a piece, a fusion or a small part of one.';
 COMMENT ON COLUMN families.name IS 'The name that you gave it.';
 COMMENT ON COLUMN families.note IS 'Your note.';
