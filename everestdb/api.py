@@ -135,9 +135,13 @@ class FamilyDatabase:
         source: str | None = None,
         novel: bool | None = None,
         verdict: str | None = None,
+        examined: bool | None = None,
     ) -> pl.DataFrame:
-        """The families that pass the filters, largest first. `search` also looks in the members' headers."""
-        where = FamilyFilter(search, min_size, max_size, min_confidence, source, novel, verdict)
+        """The families that pass the filters, largest first. `search` also looks in the members' headers.
+
+        A family that the reference did not examine is neither novel nor known: `examined=False` lists those.
+        """
+        where = FamilyFilter(search, min_size, max_size, min_confidence, source, novel, verdict, examined)
         self._database.check_filter(where)
         return self._database.frame("families", **vars(where)).sort("n_domains", "family", descending=[True, False])
 
@@ -151,7 +155,7 @@ class FamilyDatabase:
         return self._database.family(family)
 
     def members(self, family: str) -> pl.DataFrame:
-        """A family's domains, best first. `resolved` and `known` list the other domains on the same protein."""
+        """A family's domains, best first. `resolved`, `regions` and `known` list what else is on the same protein."""
         found = self.family(family)
         query = "orphan_members" if found["orphaned"] else "members"
         return self._database.frame(query, family=found["family"], limit=None, offset=0)
@@ -168,8 +172,12 @@ class FamilyDatabase:
         """A family's neighbours, and its sub- and super-domains and families."""
         return self._database.frame("links", family=self._id(family))
 
+    def gene_neighbours(self, family: str) -> pl.DataFrame:
+        """The families that recur on the genes around a family's, the most widespread first."""
+        return self._database.frame("gene_neighbours", family=self._id(family))
+
     def protein(self, name: str) -> Row:
-        """One row of `proteins`, with the lists `domains`, `resolved`, `alternatives`, `known` and `repeats`."""
+        """One row of `proteins`, with lists: `domains`, `resolved`, `regions`, `alternatives`, `known`, `repeats`."""
         return self._database.protein(name)
 
     def note(
@@ -213,13 +221,16 @@ class FamilyDatabase:
         families: Iterable[str] | None = None,
         proteins: Iterable[str] | None = None,
         novel: bool = False,
+        verdict: str | None = None,
+        min_confidence: float | None = None,
         resolved: bool = False,
         presence: bool = False,
         by_domain: bool = False,
     ) -> None:
-        """Write hmm, stockholm, fasta, gff3, bed, tsv, parquet, matrix, itol, svg, report or methods."""
-        switches = {"novel": novel, "resolved": resolved, "presence": presence, "by_domain": by_domain}
-        exports.export(self._database, format, path, families, proteins, **switches)
+        """Write a format of `everestdb export`, such as hmm, a3m, gff3, svg or site, with that command's options."""
+        choice: dict[str, Any] = {"novel": novel, "verdict": verdict, "min_confidence": min_confidence}
+        choice |= {"resolved": resolved, "presence": presence, "by_domain": by_domain}
+        exports.export(self._database, format, path, families, proteins, **choice)
 
     def add(self, paths: Paths, **options: Any) -> None:
         """Add new proteins, keeping ids and notes. `options` are those of the command, such as `threads=4`."""

@@ -27,7 +27,8 @@ COMMANDS = {
     "boundaries": "Predict where a protein's domains meet, with the evidence.",
     "annotate": "Attach known domains, to see which families are novel.",
     "evaluate": "Score the families against known domains.",
-    "export": "Write models, alignments, tables, pictures or a report.",
+    "curate": "Give a family a name, a note or a verdict.",
+    "export": "Write models, alignments, tables, pictures or a site.",
     "check": "Verify that a database is whole and consistent.",
 }
 

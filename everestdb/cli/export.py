@@ -1,9 +1,11 @@
 """everestdb export"""
 
+from typing import Any
+
 import click
 
 from everestdb.cli.pages import database_argument
-from everestdb.database.queries import Database
+from everestdb.database.queries import VERDICTS, Database
 from everestdb.exports import FORMATS, export
 
 
@@ -11,9 +13,11 @@ from everestdb.exports import FORMATS, export
 @database_argument
 @click.argument("format", type=click.Choice(list(FORMATS)), metavar="FORMAT")
 @click.argument("more_families", nargs=-1, metavar="[--family ID...]")
-@click.option("-o", "--output", metavar="PATH", help="Default: standard output.")
+@click.option("-o", "--output", metavar="PATH", help="Default: standard output. A folder for site.")
 @click.option("--family", "families", metavar="ID...", multiple=True, help="Only these families.")
 @click.option("--novel", is_flag=True, help="Only the families that the reference does not explain.")
+@click.option("--verdict", type=click.Choice(VERDICTS), help="Only the families with this verdict of yours.")
+@click.option("--min-confidence", type=click.FloatRange(0, 1), metavar="P", help="Only families at least this sure.")
 @click.option("--protein", "proteins", metavar="NAME", multiple=True, help="Only this protein; may be repeated.")
 @click.option("--resolved", is_flag=True, help="Only the domains of architectures, trimmed so that none overlap.")
 @click.option("--presence", is_flag=True, help="matrix: 1 or 0 in place of counts.")
@@ -25,26 +29,31 @@ def command(
     output: str | None,
     families: tuple[str, ...],
     proteins: tuple[str, ...],
-    **switches: bool,
+    **options: Any,
 ) -> None:
     """Write results for other tools. FORMAT is one of:
 
     \b
-    hmm        a HMMER3 model for each family, with its gathering threshold
-    stockholm  an alignment for each family
-    fasta      the residues of each domain, named protein/start-end
-    gff3, bed  domains as features on their proteins
-    tsv        a row for each domain; also parquet
-    matrix     families by sources: counts or presence
-    itol       architectures, as a dataset for an iTOL tree
-    svg        architectures, as a picture
-    report     one HTML page about the whole database
-    methods    a paragraph with versions, parameters, checksums and citations
+    hmm         a HMMER3 model for each family, with its gathering threshold
+    stockholm   an alignment for each family
+    afa         one family as aligned FASTA, for IQ-TREE; with -o FOLDER/, a file for each
+    a3m         the same as A3M, for ColabFold
+    fasta       the residues of each domain, named protein/start-end
+    gff3, bed   domains as features on their proteins
+    tsv         a row for each domain; also parquet
+    matrix      families by sources: counts or presence
+    itol        architectures, as a dataset for an iTOL tree
+    svg         architectures, as a picture
+    neighbours  the families on the genes around each family, as a picture
+    site        a folder of web pages, one for each family, that works from disk
+    report      one HTML page about the whole database
+    methods     a paragraph with versions, parameters, checksums and citations
 
     \b
     everestdb export proteins.duckdb hmm --novel -o novel.hmm
     everestdb export proteins.duckdb svg -o two.svg --family EV000001 EV000002
+    everestdb export proteins.duckdb site --min-confidence 0.5 -o site
     """
     if more_families and not families:
         raise click.UsageError(f"Unexpected {more_families[0]!r}. Put -o before a file name, or --family before ids.")
-    export(database, format, output, families + more_families or None, proteins or None, **switches)
+    export(database, format, output, families + more_families or None, proteins or None, **options)

@@ -12,7 +12,7 @@ from everestdb.exports.delimited import write_delimited
 from everestdb.exports.text import PlainText, title
 
 TERMINAL_ROWS = 40
-_ALPHABETICAL = ("family", "label", "reference_family", "reference_name", "name", "note", "verdict")
+_ALPHABETICAL = ("family", "label", "reference_family", "reference_name", "known_name", "name", "note", "verdict")
 
 
 @click.command("families")
@@ -23,6 +23,7 @@ _ALPHABETICAL = ("family", "label", "reference_family", "reference_name", "name"
 @click.option("--min-confidence", type=click.FloatRange(0, 1), metavar="P", help="At least this confidence.")
 @click.option("--source", metavar="NAME", help="With a member in this source.")
 @click.option("--novel/--known", default=None, help="Not explained by the reference, or explained.")
+@click.option("--examined/--not-examined", default=None, help="Either of those, or neither: the reference cannot say.")
 @click.option("--verdict", type=click.Choice(VERDICTS), help="With this verdict of yours.")
 @click.option(
     "--sort",

@@ -7,8 +7,9 @@ import click
 from everestdb.cli.diagrams import print_tracks
 from everestdb.cli.pages import database_argument, heading, page_width, print_facts, print_table, printable, shortened
 from everestdb.database.alignment import match_columns
-from everestdb.database.facts import best_match
+from everestdb.database.facts import about_family, gene_place, given_name
 from everestdb.database.queries import Database, Row
+from everestdb.exports.drawing.looks import Looks
 from everestdb.exports.text import domain_name, title
 
 N_ARCHITECTURES = 8
@@ -29,7 +30,7 @@ N_LINKS = 12
 )
 @click.option("--alignment", is_flag=True, help="Show their alignment too, without insertions.")
 def command(database: Database, key: str, limit: int, alignment: bool) -> None:
-    """Show one family: its members, architectures and links.
+    """Show one family: its members, architectures, links and gene neighbours.
 
     ID is a family's id, your name for it, or the accession or name of a known family.
 
@@ -43,24 +44,17 @@ def command(database: Database, key: str, limit: int, alignment: bool) -> None:
         origin, members = database.origin(id), database.members(id, limit or None)
         architectures, links = database.architectures(id), database.links(id)
         rows = database.alignment(id, limit or None) if alignment else []
+        looks, neighbours = Looks(database), database.rows("gene_neighbours", family=id)
     click.secho(printable(f"{id}  {title(family)}"), bold=True)
     print_facts(_facts(family, origin))
     heading(f"Members ({len(members):,} of {family['n_domains']:,})")
-    print_tracks([(domain_name(member), member["protein_length"], _in_context(member, id)) for member in members], id)
+    print_tracks([(domain_name(row), row["protein_length"], _in_context(row, id)) for row in members], looks, id)
     if architectures:
-        shown = architectures[:N_ARCHITECTURES]
-        heading(f"Architectures ({len(shown)} of {len(architectures):,}): how many proteins, and an example")
-        width = len(str(shown[0]["n_proteins"]))
-        captions = (f"{row['n_proteins']:>{width}} {row['protein']}" for row in shown)
-        print_tracks(
-            [(text, row["protein_length"], row["resolved"]) for text, row in zip(captions, shown, strict=True)], id
-        )
+        _print_architectures(architectures, looks, id)
     if links:
-        heading(f"Links ({len(links[:N_LINKS])} of {len(links):,})")
-        print_table(
-            ["link", "family", "sequences", "label"],
-            [[row["link"], row["other_family"], f"{row['n_sequences']:,}", row["label"]] for row in links[:N_LINKS]],
-        )
+        _print_links(links, looks)
+    if neighbours:
+        _print_neighbours(neighbours, looks)
     if rows:
         heading("Alignment")
         _print_alignment(family["consensus"], rows)
@@ -70,29 +64,47 @@ def command(database: Database, key: str, limit: int, alignment: bool) -> None:
 
 
 def _facts(family: Row, origin: Row | None) -> dict[str, str]:
-    return {
-        "Label": family["label"] if family["name"] else "",
-        "Level": "alternative: another way to cut or group a linked family" if family["alternative"] else "",
-        "Domains": f"{family['n_domains']:,}",
-        "Proteins": f"{family['n_proteins']:,} ({family['n_sequences']:,} distinct)",
-        "Sources": f"{family['n_sources']:,}",
-        "Length": f"{family['median_length']:,} residues (median)",
-        "Confidence": f"{family['confidence']:.2f}",
-        "Flags": ", ".join(family["flags"]),
-        "Best match": best_match(family),
-        "Origin": f"cluster {origin['cluster_id']} of round {origin['round']}; voting models: {len(origin['models'])}"
-        if origin
-        else "",
-        "Verdict": family["verdict"],
-        "Note": family["note"],
-    }
+    label = {"Label": family["label"] if given_name(family) else ""}
+    came_from = origin and f"cluster {origin['cluster_id']} of round {origin['round']}"
+    return label | about_family(family) | {"Note": family["note"], "Origin": came_from or ""}
 
 
 def _in_context(member: Row, family: str) -> list[Row]:
-    """The member itself, resolved or not, over the other domains of its protein."""
+    """The member itself, resolved or not, over the regions and the other domains of its protein."""
     start, end = member["seq_start"], member["seq_end"]
     others = [span for span in member["resolved"] if not start <= span["seq_start"] <= span["seq_end"] <= end]
-    return [*others, {"seq_start": start, "seq_end": end, "family": family}]
+    itself = {"seq_start": start, "seq_end": end, "family": family, "confidence": member["confidence"]}
+    return [*member["regions"], *others, itself]
+
+
+def _print_architectures(architectures: list[Row], looks: Looks, family: str) -> None:
+    shown = architectures[:N_ARCHITECTURES]
+    heading(f"Architectures ({len(shown)} of {len(architectures):,}): how many proteins, and an example")
+    width = len(str(shown[0]["n_proteins"]))
+    tracks = [
+        (f"{row['n_proteins']:>{width}} {row['protein']}", row["protein_length"], row["resolved"] + row["regions"])
+        for row in shown
+    ]
+    print_tracks(tracks, looks, family)
+
+
+def _print_links(links: list[Row], looks: Looks) -> None:
+    rows = [
+        [row["link"], looks[row["other_family"]].name_and_id, f"{row['n_sequences']:,}", row["label"]]
+        for row in links[:N_LINKS]
+    ]
+    heading(f"Links ({len(rows)} of {len(links):,})")
+    print_table(["link", "family", "sequences", "label"], rows)
+
+
+def _print_neighbours(neighbours: list[Row], looks: Looks) -> None:
+    def cells(row: Row) -> list[str]:
+        look, counts = looks[row["neighbour"]], (f"{row['n_sources']:,}", f"{row['share']:.0%}", f"{row['n_genes']:,}")
+        return [gene_place(row), look.name_and_id, *counts, look.label]
+
+    shown = sorted(neighbours[:N_LINKS], key=lambda row: row["median_offset"])
+    heading(f"Gene neighbours ({len(shown)} of {len(neighbours):,}): its own gene points →")
+    print_table(["gene", "family", "sources", "share", "genes", "label"], list(map(cells, shown)))
 
 
 def _print_alignment(consensus: str, rows: list[Row]) -> None:

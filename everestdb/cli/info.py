@@ -15,8 +15,10 @@ def command(database: Database) -> None:
     With known domains attached, it also shows what the families annotate beyond them.
     """
     with database.connection():
-        totals, provenance, stages = database.totals(), facts.provenance(database), database.rows("stage_times")
-    print_facts(facts.contents(totals) | facts.beyond_reference(totals))
+        totals, stages = database.totals(), database.rows("stage_times")
+        orphans = [row["name"] or row["family"] for row in database.rows("orphaned_names")]
+        provenance = facts.provenance(database, with_folders=True)
+    print_facts(facts.contents(totals) | facts.beyond_reference(totals) | {"Orphaned notes": ", ".join(orphans)})
     heading("Made from")
     print_facts(provenance)
     heading("Time")

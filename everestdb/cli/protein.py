@@ -6,6 +6,8 @@ from everestdb.cli.diagrams import print_tracks
 from everestdb.cli.pages import database_argument, heading, print_facts, print_table, printable
 from everestdb.database.queries import Database, Row
 from everestdb.exports.drawing.lanes import lanes
+from everestdb.exports.drawing.looks import Looks
+from everestdb.exports.drawing.regions import KINDS
 
 LINE_LENGTH = 60
 
@@ -14,40 +16,49 @@ LINE_LENGTH = 60
 @database_argument
 @click.argument("name")
 def command(database: Database, name: str) -> None:
-    """Show one protein: its domains drawn to scale, and its sequence.
+    """Show one protein: its domains and other regions drawn to scale, and its sequence.
 
     NAME is the first word of its header, or an accession inside that. Where sources share a name, use NAME@SOURCE.
 
     \b
     everestdb protein proteins.duckdb P12345
     """
-    protein = database.protein(name)
+    with database.connection():
+        protein, looks = database.protein(name), Looks(database)
     length = protein["length"]
     click.secho(printable(protein["protein"]), bold=True)
     print_facts({"Description": protein["description"], "Source": protein["source"], "Length": f"{length:,} residues"})
     tracks = {
-        "resolved": lanes(protein["resolved"]) or [[]],
+        "resolved": [protein["resolved"] + protein["regions"]],
         "overlapping": lanes([domain for domain in protein["domains"] if domain["resolved_start"] is None]),
         "alternative": lanes(protein["alternatives"]),
-        "repeats": lanes([span | {"family": f"unit {span['unit_length']}"} for span in protein["repeats"]]),
+        "repeats": lanes([span | {"family": "", "name": f"unit {span['unit_length']}"} for span in protein["repeats"]]),
         "known": lanes(protein["known"]),
     }
     click.echo()
-    print_tracks([(kind, length, lane) for kind, kind_lanes in tracks.items() for lane in kind_lanes])
+    print_tracks([(kind, length, lane) for kind, kind_lanes in tracks.items() for lane in kind_lanes], looks)
     heading("Domains" if protein["domains"] else "No domains")
     if protein["domains"]:
-        print_table(["start", "end", "family", "bits", "E-value", "label"], list(map(_cells, protein["domains"])))
+        columns = ["start", "end", "family", "confidence", "bits", "E-value", "label"]
+        print_table(columns, [_cells(domain, looks) for domain in protein["domains"]])
+    if protein["regions"]:
+        heading("Regions")
+        regions = [[*_ends(span), KINDS[span["kind"]].words] for span in protein["regions"]]
+        print_table(["start", "end", "kind"], regions)
     if protein["known"]:
         heading("Known domains")
-        print_table(
-            ["start", "end", "family", "name"],
-            [[str(span["seq_start"]), str(span["seq_end"]), span["family"], span["name"]] for span in protein["known"]],
-        )
+        known = [[*_ends(span), span["family"], span["name"]] for span in protein["known"]]
+        print_table(["start", "end", "family", "name"], known)
     heading("Sequence")
     for start in range(0, length, LINE_LENGTH):
         click.echo(f"{start + 1:>{len(str(length))}} {protein['sequence'][start : start + LINE_LENGTH]}")
 
 
-def _cells(domain: Row) -> list[str]:
-    position = [str(domain["seq_start"]), str(domain["seq_end"])]
-    return [*position, domain["family"], f"{domain['bit_score']:.1f}", f"{domain['evalue']:.1e}", domain["label"]]
+def _ends(span: Row) -> list[str]:
+    return [str(span["seq_start"]), str(span["seq_end"])]
+
+
+def _cells(domain: Row, looks: Looks) -> list[str]:
+    look, confidence = looks[domain["family"]], "" if domain["confidence"] is None else f"{domain['confidence']:.2f}"
+    scores = [confidence, f"{domain['bit_score']:.1f}", f"{domain['evalue']:.1e}"]
+    return [*_ends(domain), look.name_and_id, *scores, look.label]

@@ -52,6 +52,16 @@ def padded(rows: Sequence[str]) -> list[str]:
     return [line.tobytes().decode() for line in grid]
 
 
+def along_first(rows: Sequence[str]) -> list[str]:
+    """The rows with the first one's residues as their columns, in place of the consensus."""
+    import numpy as np
+
+    grid = np.frombuffer("".join(padded(rows)).upper().replace(".", "-").encode(), np.uint8).reshape(len(rows), -1)
+    is_column = grid[0] != ord("-")
+    letters = np.where(is_column, grid, grid | 0x20)  # Lower case, which leaves a dash as it is.
+    return [line[is_column | (line != ord("-"))].tobytes().decode() for line in letters]
+
+
 def conservation(rows: Sequence[str]) -> list[float]:
     """For each column of the consensus, the share of rows that have its commonest residue."""
     columns = zip(*map(match_columns, rows), strict=True)

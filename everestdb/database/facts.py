@@ -1,6 +1,7 @@
 """A database's figures in words, shared by `info`, `annotate`, the family pages and the report."""
 
 import json
+from pathlib import PurePath
 
 from everestdb.database.queries import Database, Row
 
@@ -28,19 +29,25 @@ def beyond_reference(totals: Row) -> dict[str, str]:
     """What the families annotate that the reference does not. Empty without a reference."""
     if not totals["n_reference_domains"]:
         return {}
-    n_proteins, n_residues = totals["n_proteins"], totals["n_residues"]
+    n_proteins, n_residues, n_beyond = totals["n_proteins"], totals["n_residues"], totals["n_beyond_residues"]
+    n_examined, n_unexamined = totals["n_examined_proteins"], totals["n_unexamined_families"]
     return {
         "Reference": f"{totals['n_reference_domains']:,} domains of {totals['n_reference_families']:,} families, on "
         f"{percentage(totals['n_reference_proteins'], n_proteins)} of proteins and "
         f"{percentage(totals['n_reference_residues'], n_residues)} of residues",
-        "Proteins beyond it": f"{_share(totals['n_beyond_proteins'], n_proteins)} have a domain and no known one",
-        "Proteins extended": f"{_share(totals['n_extended_proteins'], n_proteins)} have a domain beside known ones",
-        "Residues beyond it": _share(totals["n_beyond_residues"], n_residues),
+        "Proteins beyond it": f"{_share(totals['n_beyond_proteins'], n_examined)} have a domain and no known one",
+        "Proteins extended": f"{_share(totals['n_extended_proteins'], n_examined)} have a domain beside known ones",
+        # A share of all residues would mislead if some were not examined.
+        "Residues beyond it": _share(n_beyond, n_residues) if n_examined == n_proteins else f"{n_beyond:,}",
         "Novel families": f"{totals['n_novel_families']:,}",
+        "Not examined": f"{n_proteins - n_examined:,} proteins and {n_unexamined:,} families"
+        if n_unexamined or n_examined < n_proteins
+        else "",
     }
 
 
-def provenance(database: Database) -> dict[str, str]:
+def provenance(database: Database, with_folders: bool) -> dict[str, str]:
+    """Leave the folders out of what may be published."""
     lines = {}
     for release in database.rows("releases"):
         lines[f"Release {release['release']}"] = (
@@ -49,7 +56,8 @@ def provenance(database: Database) -> dict[str, str]:
         )
     files = database.rows("input_files")
     for number, file in enumerate(files[:MAX_FILES_LISTED], 1):
-        lines[f"Input {number}"] = f"{file['path']} ({file['kind']}, SHA-256 {file['sha256'][:12]}…)"
+        path = file["path"] if with_folders else PurePath(file["path"]).name
+        lines[f"Input {number}"] = f"{path} ({file['kind']}, SHA-256 {file['sha256'][:12]}…)"
     if files[MAX_FILES_LISTED:]:
         lines["More inputs"] = f"{len(files) - MAX_FILES_LISTED:,}, in the input_files table"
     if issues := database.rows("input_issues"):
@@ -65,14 +73,50 @@ def seconds(stage: Row) -> str:
     return f"{stage['wall_seconds']:.1f} s ({stage['cpu_seconds']:.1f} s of CPU)"
 
 
+def level(family: Row) -> str:
+    if family.get("orphaned"):
+        return "orphaned: an add or a rebuild dissolved its family"
+    return "alternative: another way to cut or group a linked family" if family.get("alternative") else ""
+
+
+def about_family(family: Row) -> dict[str, str]:
+    return {
+        "Level": level(family),
+        "Domains": f"{family['n_domains']:,}",
+        "Proteins": f"{family['n_proteins']:,} ({family['n_sequences']:,} distinct)",
+        "Sources": f"{family['n_sources']:,}",
+        "Length": f"{family['median_length']:,} residues (median)",
+        "Confidence": "" if family.get("orphaned") else f"{family['confidence']:.2f}",
+        "Flags": ", ".join(family["flags"]),
+        "Best match": best_match(family),
+        "Verdict": family["verdict"] or "",
+    }
+
+
+def given_name(family: Row) -> str:
+    """The user's name for a family, else the name of the known family that it is, else nothing."""
+    return family.get("name") or family.get("known_name") or ""
+
+
 def best_match(family: Row) -> str:
-    """The reference family that a family matches best, with their score."""
-    if family["novel"]:
-        return "novel"
+    """The known family that a family is or overlaps, with their score, or why there is none."""
+    if family["novelty"] in ("novel", "not examined"):
+        return family["novelty"]
     if family["reference_family"] is None:
-        return ""
+        return "overlaps known domains" if family["novelty"] else ""
     names = " ".join(filter(None, (family["reference_family"], family["reference_name"])))
-    return f"{names} ({family['reference_score']:.2f})"
+    return f"{'' if is_its_match(family) else 'overlaps '}{names} ({family['reference_score']:.2f})"
+
+
+def is_its_match(family: Row) -> bool:
+    """Whether a family is the known family that it matches best, and not a piece of it or a mixture."""
+    return family["known_name"] in {family["reference_name"], family["reference_family"]} - {None}
+
+
+def gene_place(neighbour: Row) -> str:
+    """Where a row of `family_neighbours` usually lies. The family's own gene points right."""
+    offset = neighbour["median_offset"]
+    return f"{'→' if neighbour['same_strand'] >= 0.5 else '←'} {abs(offset)} {'up' if offset < 0 else 'down'}stream"
 
 
 def _share(part: int, whole: int) -> str:

@@ -1,23 +1,25 @@
 """Write a database's results in the formats that other tools read."""
 
 import importlib
+import os
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from types import ModuleType
 
-from everestdb.database.queries import Database, FamilyFilter, Row
+from everestdb.database.queries import VERDICTS, Database, FamilyFilter
 from everestdb.errors import InputError
 from everestdb.exports.files import output_file
+from everestdb.exports.selection import Selection
 
-if TYPE_CHECKING:
-    import polars as pl
+__all__ = ["FORMATS", "Selection", "export"]
 
-# Each format is a module of this package with `export(selection, handle)`. These are the options that it obeys.
+# Each format is a module of this package. These are the options that it obeys, beside verdict and min_confidence.
 _CHOICES = ("family", "novel", "protein")
 FORMATS = {
     "hmm": ("family", "novel"),
     "stockholm": _CHOICES,
+    "afa": _CHOICES,
+    "a3m": _CHOICES,
     "fasta": (*_CHOICES, "resolved"),
     "gff3": (*_CHOICES, "resolved"),
     "bed": (*_CHOICES, "resolved"),
@@ -26,37 +28,13 @@ FORMATS = {
     "matrix": (*_CHOICES, "resolved", "presence"),
     "itol": (*_CHOICES, "resolved", "by_domain"),
     "svg": (*_CHOICES, "resolved"),
+    "neighbours": ("family", "novel"),
+    "site": ("family", "novel"),
     "report": (),
     "methods": (),
 }
-_NEED_A_MODEL = ("hmm", "stockholm")
-
-
-@dataclass(frozen=True)
-class Selection:
-    """What to write. `families` and `proteins` hold exact ids and names, or None for all."""
-
-    database: Database
-    families: list[str] | None
-    proteins: list[str] | None
-    resolved: bool
-    presence: bool
-    by_domain: bool
-
-    def domains(self, with_residues: bool = False) -> "pl.DataFrame":
-        """The chosen domains in order of protein, with their family's label and notes and their protein's length."""
-        domains = self.database.frame(
-            "export_domains",
-            families=self.families,
-            proteins=self.proteins,
-            resolved=self.resolved,
-            with_residues=with_residues,
-        )
-        return domains if with_residues else domains.drop("residues", "cigar")
-
-    def architectures(self) -> list[Row]:
-        """The chosen proteins, each with all its resolved domains."""
-        return self.database.rows("export_proteins", families=self.families, proteins=self.proteins)
+_ONE_FAMILY_A_FILE = ("afa", "a3m")
+_NEED_A_MODEL = ("hmm", "stockholm", "site", *_ONE_FAMILY_A_FILE)
 
 
 def export(
@@ -67,6 +45,8 @@ def export(
     proteins: Iterable[str] | None = None,
     *,
     novel: bool = False,
+    verdict: str | None = None,
+    min_confidence: float | None = None,
     resolved: bool = False,
     presence: bool = False,
     by_domain: bool = False,
@@ -75,23 +55,55 @@ def export(
     if format not in FORMATS:
         raise InputError(f"{format!r} is not an export format.", hint=f"Use one of: {', '.join(FORMATS)}.")
     families, proteins = _listed(families), _listed(proteins)
-    given = dict(
-        family=families, protein=proteins, novel=novel, resolved=resolved, presence=presence, by_domain=by_domain
-    )
-    for option, value in given.items():
+    switches = {"resolved": resolved, "presence": presence, "by_domain": by_domain}
+    for option, value in {"family": families, "protein": proteins, "novel": novel, **switches}.items():
         if value not in (None, False) and option not in FORMATS[format]:
             raise InputError(f"--{option.replace('_', '-')} does not apply to the {format} format.")
+    if verdict not in (None, *VERDICTS):
+        raise InputError(f"{verdict!r} is not a verdict.", hint=f"Use one of: {', '.join(VERDICTS)}.")
+    if min_confidence is not None and not 0 <= min_confidence <= 1:
+        raise InputError(f"A confidence is between 0 and 1, and {min_confidence} is not.")
     with database.connection():
+        hidden = [row["family"] for row in database.rows("export_hidden", verdict=verdict, confidence=min_confidence)]
         selection = Selection(
             database,
-            _family_ids(database, families, novel, format) if families is not None or novel else None,
+            _family_ids(database, families, novel, hidden, format) if families is not None or novel or hidden else None,
             None if proteins is None else _protein_names(database, proteins),
-            resolved,
-            presence,
-            by_domain,
+            hidden,
+            verdict,
+            min_confidence,
+            **switches,
         )
-        with output_file(path, database, binary=format == "parquet") as handle:
-            importlib.import_module(f"{__name__}.{format}").export(selection, handle)
+        module = importlib.import_module(f"{__name__}.{format}")
+        if format == "site":
+            module.export(selection, path)
+        elif format in _ONE_FAMILY_A_FILE:
+            _write_families(selection, module, format, path)
+        else:
+            with output_file(path, database, binary=format == "parquet") as handle:
+                module.export(selection, handle)
+
+
+def _write_families(selection: Selection, module: ModuleType, format: str, path: str | Path | None) -> None:
+    """One family to a file, or each to its own file if `path` is a folder."""
+    from everestdb.exports.folders import make_folder
+
+    if path is not None and (str(path).endswith(("/", os.sep)) or os.path.isdir(path)):  # noqa: PTH112  # Never raises.
+        make_folder(Path(path))
+        for members in selection.alignments():
+            with output_file(Path(path) / f"{members[0]['family']}.{format}", selection.database) as handle:
+                module.write_family(selection, members, handle)
+        return
+    alignments = selection.alignments()
+    members = next(alignments, [])
+    if next(alignments, []):
+        raise InputError(
+            f"An {format} file holds one family, and several are chosen.",
+            hint="Choose one with --family ID, or give -o FOLDER/ to get a file for each.",
+        )
+    with output_file(path, selection.database) as handle:
+        if members:
+            module.write_family(selection, members, handle)
 
 
 def _listed(names: Iterable[str] | None) -> list[str] | None:
@@ -105,11 +117,16 @@ def _protein_names(database: Database, names: list[str]) -> list[str]:
     return [name if name in exact else database.protein(name)["protein"] for name in names]
 
 
-def _family_ids(database: Database, keys: list[str] | None, novel: bool, format: str) -> list[str]:
+def _family_ids(database: Database, keys: list[str] | None, novel: bool, hidden: list[str], format: str) -> list[str]:
     # One query settles plain ids, of which a script may pass thousands.
     ids = {row["family"] for row in database.families()}
-    chosen = ids.intersection(keys or ())
+    chosen = set(ids) if keys is None else ids.intersection(keys)
     for family in map(database.family, sorted(set(keys or ()) - ids)):
+        if family["orphaned"]:
+            raise InputError(
+                f"{family['family']} is a note whose family is gone, so there is nothing to export.",
+                hint="The view orphaned_domains has the members that it was written about.",
+            )
         if family["alternative"] and format in _NEED_A_MODEL:
             raise InputError(
                 f"{family['family']} is an alternative family, which has no model or alignment.",
@@ -118,6 +135,5 @@ def _family_ids(database: Database, keys: list[str] | None, novel: bool, format:
         chosen.add(family["family"])
     if novel:
         database.require_reference()
-        novel_ids = {row["family"] for row in database.families(FamilyFilter(novel=True))}
-        chosen = novel_ids if keys is None else chosen & novel_ids
-    return sorted(chosen)
+        chosen &= {row["family"] for row in database.families(FamilyFilter(novel=True))}
+    return sorted(chosen.difference(hidden))

@@ -6,13 +6,12 @@ from urllib.parse import quote
 
 import polars as pl
 
+from everestdb.database.facts import given_name
 from everestdb.database.queries import Row
 from everestdb.exports import Selection
 
 _RESERVED_IN_ATTRIBUTES = re.compile(r"[\x00-\x1f\x7f%;=&,]")
-_ATTRIBUTES = {"Name": "family", "Alias": "name", "Note": "label"} | {
-    column: column for column in ("source", "bit_score", "support", "verdict")
-}
+_COLUMNS = ("family", "source", "bit_score", "support", "confidence", "verdict")
 
 
 def export(selection: Selection, handle: IO[str]) -> None:
@@ -25,23 +24,31 @@ def write_gff3(domains: pl.DataFrame, handle: IO[str]) -> None:
     A protein's domains must be adjacent rows.
     """
     handle.write("##gff-version 3\n")
-    protein = None
+    protein = ""
     for number, domain in enumerate(domains.iter_rows(named=True), 1):
         if domain["protein"] != protein:
             protein = domain["protein"]
-            seqid = quote(protein, safe=":^*$@!+?|").replace("~", "%7E")
             if "protein_length" in domain:
-                handle.write(f"##sequence-region {seqid} 1 {domain['protein_length']}\n")
-        score = "." if domain.get("evalue") is None else f"{domain['evalue']:.2g}"
+                handle.write(f"##sequence-region {seqid(protein)} 1 {domain['protein_length']}\n")
         handle.write(
-            f"{seqid}\teverestdb\tpolypeptide_domain\t{domain['seq_start']}\t{domain['seq_end']}\t{score}\t.\t.\t"
-            f"ID=domain{number};{_attributes(domain)}\n"
+            f"{seqid(protein)}\teverestdb\tpolypeptide_domain\t{domain['seq_start']}\t{domain['seq_end']}\t"
+            f"{score(domain)}\t.\t.\tID=domain{number};{attributes(domain)}\n"
         )
 
 
-def _attributes(domain: Row) -> str:
-    values = ((tag, domain.get(column)) for tag, column in _ATTRIBUTES.items())
-    return ";".join(f"{tag}={_escaped(value)}" for tag, value in values if value is not None)
+def seqid(name: str) -> str:
+    return quote(name, safe=":^*$@!+?|").replace("~", "%7E")
+
+
+def score(domain: Row) -> str:
+    return "." if domain.get("evalue") is None else f"{domain['evalue']:.2g}"
+
+
+def attributes(domain: Row) -> str:
+    """Genome browsers show Name. Programs read `family`, which is always the id."""
+    values = {"Name": given_name(domain) or domain["family"], "Note": domain.get("label")}
+    values |= {column: domain.get(column) for column in _COLUMNS}
+    return ";".join(f"{tag}={_escaped(value)}" for tag, value in values.items() if value is not None)
 
 
 def _escaped(value: str | float) -> str:

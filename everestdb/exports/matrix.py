@@ -1,7 +1,8 @@
-"""Families by sources: how many domains each source has, or whether it has any."""
+"""Families by sources: how many domains each source has, or whether it has any. A gene's isoforms count once."""
 
-from collections import Counter
 from typing import IO
+
+import polars as pl
 
 from everestdb.exports import Selection
 from everestdb.exports.delimited import write_delimited
@@ -9,10 +10,14 @@ from everestdb.exports.delimited import write_delimited
 
 def export(selection: Selection, handle: IO[str]) -> None:
     sources = [row["source"] for row in selection.database.rows("sources")]
-    counts = Counter(selection.domains().select("family", "source").iter_rows())
+    on_proteins = selection.domains().group_by("family", "source", "protein").agg(n=pl.len())
+    with_genes = on_proteins.join(selection.database.frame("protein_genes"), on="protein")
+    in_sources = with_genes.group_by("family", "source", "gene").agg(pl.max("n")).group_by("family", "source")
+    counts = {(family, source): n for family, source, n in in_sources.agg(pl.sum("n")).iter_rows()}
 
     def cell(family: str, source: str) -> str:
-        return str(min(1, counts[family, source]) if selection.presence else counts[family, source])
+        n = counts.get((family, source), 0)
+        return str(min(1, n) if selection.presence else n)
 
     families = selection.families or sorted({family for family, _ in counts})
     rows = ([family, *(cell(family, source) for source in sources)] for family in families)

@@ -1,58 +1,125 @@
-"""A methods paragraph with versions, parameters, checksums and citations."""
+"""A methods section, written from the stages that ran, their parameters and the files that they read."""
 
+import json
 import textwrap
+from collections.abc import Iterable
 from pathlib import PurePath
 from typing import IO
 
 from everestdb.database.facts import parameters, percentage
-from everestdb.database.queries import Database, Row
+from everestdb.database.queries import NOVELTY_RULE, Row
 from everestdb.exports import Selection
 
-CITATIONS = (
-    "Portugaly, Harel, Linial and Linial (2006). EVEREST: automatic identification and classification of protein "
-    "domains in all protein sequences. BMC Bioinformatics 7:277. doi:10.1186/1471-2105-7-277",
-    "Gonzalez and Pearson (2010). Homologous over-extension: a challenge for iterative similarity searches. "
-    "Nucleic Acids Research.",
-    "Bondugula, Lee and Wallqvist (2009). FIEFDom: a transparent domain boundary recognition system using a fuzzy "
-    "mean operator. Nucleic Acids Research.",
+CITATION = (
+    "[1] Portugaly, Harel, Linial and Linial (2006). EVEREST: automatic identification and classification of protein "
+    "domains in all protein sequences. BMC Bioinformatics 7:277. doi:10.1186/1471-2105-7-277"
 )
+
+# What each stage adds to the text; nothing, if it decides nothing. A sentence may use {rounds} and {reference}.
+# Older databases name stages that are gone, so those stay. A stage whose method changes needs a new name.
+STAGES = {
+    "ingest": "",
+    "reference": "",
+    "carry": "The existing families were searched for on the new proteins before new families were sought.",
+    "redundancy": "One sequence stood for each set of near-identical ones.",
+    "repeats": "Tandem repeats were reduced to their first and last unit.",
+    "pairs": "The sequences were aligned all against all.",
+    "group": "In {rounds}, aligned segments that overlap on a sequence were grouped.",
+    "cluster": "The groups were clustered by average linkage.",
+    "select": "",
+    "model": "A profile was estimated for each selected cluster.",
+    "rescan": "The sequences were searched with the profiles.",
+    "learn": "Classifiers of domain ends and of candidate families were trained on the known domains of {reference}.",
+    "cut": "The profiles were cut at likely domain ends, and the pieces scored as candidate families with XGBoost.",
+    "reseed": "The members of the best candidates seeded the next round.",
+    "pick": "One candidate was picked for each stretch of sequence.",
+    "model_sets": "",
+    "vote": "Each family's profiles searched all sequences, and voted on its domains.",
+    "name": "Families competed for the stretches that they shared.",
+    "hmms": "A HMMER3 model was built for each family.",
+    "link": "",
+    "summarise": "",
+}
 
 
 def export(selection: Selection, handle: IO[str]) -> None:
-    blocks = [paragraph(selection.database), *(f"[{number}] {text}" for number, text in enumerate(CITATIONS, 1))]
-    wrapped = (textwrap.fill(block, 100, break_long_words=False, break_on_hyphens=False) for block in blocks)
+    wrapped = (textwrap.fill(block, 100, break_long_words=False, break_on_hyphens=False) for block in blocks(selection))
     handle.write("\n\n".join(wrapped) + "\n")
 
 
-def paragraph(database: Database) -> str:
-    totals, files = database.totals(), database.rows("input_files")
-    build, *additions = database.rows("releases")
+def blocks(selection: Selection) -> list[str]:
+    """The paragraph, each release's libraries and parameters, and the citation."""
+    database = selection.database
+    releases, steps, files = database.rows("releases"), database.rows("steps"), database.rows("input_files")
+    sentences, details = [], []
+    described: set[str] = set()
+    for release in releases:
+        ran = [step for step in steps if step["release"] == release["release"]]
+        sentences += [_opening(release, files), *_stages(ran, described, files)]
+        described.update(step["stage"] for step in ran)
+        details.append(_details(release, ran))
+    paragraph = " ".join([*sentences, *_results(selection)])
+    return [paragraph, *filter(None, details), CITATION]
 
-    def inputs(kind: str, release: int | None) -> str:
-        chosen = (file for file in files if file["kind"] == kind and file["release"] == release)
-        return ", ".join(f"{PurePath(file['path']).name} (SHA-256 {file['sha256']})" for file in chosen)
 
-    training = inputs("reference", build["release"])
+def _opening(release: Row, files: list[Row]) -> str:
+    read = _named(file for file in files if (file["release"], file["kind"]) == (release["release"], "sequences"))
+    program = f"everestdb {release['everestdb_version']} ({parameters(release)})"
+    if release["command"] == "build":
+        return f"Protein domain families were inferred from {read} with {program}, which derives from EVEREST [1]."
+    return f"The proteins of {read} were added with {program}."
+
+
+def _stages(ran: list[Row], described: set[str], files: list[Row]) -> list[str]:
+    """A sentence for each stage that has not been described yet, in the order of their first runs."""
+    n_rounds = max((step["round"] for step in ran), default=0)
+    rounds = "one round" if n_rounds == 1 else f"each of {n_rounds} rounds"
+    reference = _named(file for file in files if file["kind"] == "reference")
+    stages = (stage for stage in dict.fromkeys(step["stage"] for step in ran) if stage not in described)
+    return [
+        STAGES[stage].format(rounds=rounds, reference=reference) if stage in STAGES else f"The stage {stage} was run."
+        for stage in stages
+        if STAGES.get(stage) != ""
+    ]
+
+
+def _results(selection: Selection) -> list[str]:
+    totals = selection.database.totals()
     sentences = [
-        f"Protein domain families were inferred with {_run(build)}, which follows the EVEREST procedure [1]. "
-        "It keeps the boundaries that a sequence had on first entering a profile, to limit homologous over-extension "
-        "[2]; its boundary prediction for single proteins follows FIEFDom [3].",
-        f"The input was {inputs('sequences', build['release'])}.",
-        "Candidate families were chosen by "
-        + (f"a selector trained on {training}." if build["trained"] else "the selector that ships with everestdb."),
-        *(f"Proteins from {inputs('sequences', run['release'])} were added with {_run(run)}." for run in additions),
         f"The {totals['n_proteins']:,} proteins ({totals['n_residues']:,} residues) gave {totals['n_families']:,} "
         f"families with {totals['n_domains']:,} domains, which cover "
-        f"{percentage(totals['n_covered_residues'], totals['n_residues'])} of the residues.",
+        f"{percentage(totals['n_covered_residues'], totals['n_residues'])} of the residues."
     ]
     if totals["n_reference_domains"]:
         sentences.append(
             f"They were compared with {totals['n_reference_domains']:,} known domains from "
-            f"{inputs('annotation', None) or training}. A family was called novel when under a tenth of its domains "
-            f"overlapped a known domain by half of the shorter; {totals['n_novel_families']:,} were."
+            f"{_named(selection.database.rows('reference_files'))}, which covered {totals['n_examined_proteins']:,} of "
+            f"the proteins. {NOVELTY_RULE} By this rule {totals['n_novel_families']:,} were novel"
+            + (f", and {unexamined:,} could not be judged." if (unexamined := totals["n_unexamined_families"]) else ".")
         )
-    return " ".join(sentences)
+    asked = [
+        *([f"the verdict {selection.verdict}"] if selection.verdict else []),
+        *([f"a confidence of at least {selection.min_confidence:g}"] if selection.min_confidence is not None else []),
+    ]
+    if asked:
+        n_kept = len({row["family"] for row in selection.database.families()}.difference(selection.hidden))
+        sentences.append(f"Only families with {' and '.join(asked)} were kept: {n_kept:,} of {totals['n_families']:,}.")
+    return sentences
 
 
-def _run(release: Row) -> str:
-    return f"everestdb {release['everestdb_version']} ({parameters(release)})"
+def _details(release: Row, ran: list[Row]) -> str:
+    """Empty for a release of everestdb 0.2, which recorded neither."""
+    libraries = ", ".join(f"{name} {version}" for name, version in json.loads(release["libraries"] or "{}").items())
+    settings = dict.fromkeys(
+        f"{name}={value}" for step in ran for name, value in json.loads(step["parameters"] or "{}").items()
+    )
+    which = "The build" if release["command"] == "build" else f"Release {release['release']}"
+    parts = [
+        libraries and f"{which} ran with {libraries}.",
+        settings and f"Its parameters were {', '.join(settings)}.",
+    ]
+    return " ".join(part for part in parts if part)
+
+
+def _named(files: Iterable[Row]) -> str:
+    return ", ".join(dict.fromkeys(f"{PurePath(file['path']).name} (SHA-256 {file['sha256']})" for file in files))

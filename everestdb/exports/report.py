@@ -1,73 +1,46 @@
 """One self-contained HTML page about a database."""
 
+from importlib import resources
 from typing import IO
-from xml.etree.ElementTree import Element, tostring
+from xml.etree.ElementTree import Element
 
 from everestdb.database import facts
 from everestdb.database.queries import Database, Row
-from everestdb.exports import Selection
+from everestdb.exports import Selection, methods
 from everestdb.exports.drawing.charts import HEIGHT, WIDTH, bar_chart
-from everestdb.exports.drawing.colours import family_colour
-from everestdb.exports.drawing.markup import element, moved, picture
-from everestdb.exports.methods import CITATIONS, paragraph
-from everestdb.exports.svg import BOX_HEIGHT, track
-from everestdb.exports.text import title
+from everestdb.exports.drawing.diagram import BOX_HEIGHT, family_tag, key, track
+from everestdb.exports.drawing.markup import element, html_page, moved, picture
+from everestdb.exports.drawing.tables import Cell, facts_table, table
 
 N_FAMILIES = 25
 TRACK_WIDTH = 260
 MAX_DEPTH = 6
-STYLE = """
-body { font: 15px/1.5 system-ui, Helvetica, Arial, sans-serif; color: #1f2933;
-       background: white; max-width: 1100px; margin: 2em auto; padding: 0 1em; overflow-wrap: break-word; }
-h2 { margin-top: 1.8em; border-bottom: 1px solid #cbd2d9; }
-table { border-collapse: collapse; font-size: 14px; }
-th, td { padding: 3px 14px 3px 0; text-align: left; }
-thead th { color: #616e7c; font-weight: normal; border-bottom: 1px solid #cbd2d9; }
-.families { width: 100%; font-size: 13px; }
-.families td { border-bottom: 1px solid #eef0f3; }
-.families td:first-child { white-space: nowrap; }
-.number { text-align: right; font-variant-numeric: tabular-nums; }
-.swatch { display: inline-block; width: 0.8em; height: 0.8em; margin-right: 0.4em; border-radius: 2px; }
-svg { vertical-align: middle; }
-"""
 
 
 def export(selection: Selection, handle: IO[str]) -> None:
     database = selection.database
     totals = database.totals()
     heading = f"Domain families of {database.path.name}"
-    head = element(
-        "head",
-        element("meta", charset="utf-8"),
-        element("meta", name="viewport", content="width=device-width, initial-scale=1"),
-        element("title", heading),
-        element("style", STYLE),
-    )
-    body = element(
-        "body",
+    style = resources.files("everestdb.exports.drawing").joinpath("pages.css").read_text(encoding="utf-8")
+    body = [
         element("h1", heading),
-        _facts(facts.contents(totals) | facts.beyond_reference(totals)),
+        facts_table(facts.contents(totals) | facts.beyond_reference(totals)),
         element("h2", "Sizes, lengths and coverage"),
         *(picture(WIDTH, HEIGHT, *chart) for chart in _charts(database, totals)),
         element("h2", "The largest families"),
-        _families(database, database.families(limit=N_FAMILIES), "Best known match"),
+        _families(selection, database.families(), "Best known match"),
         element("h2", "Novel families"),
-        _families(database, database.rows("novel_families", limit=N_FAMILIES), "Usual neighbours")
+        _families(selection, database.rows("novel_families", limit=None), "Usual neighbours")
         if totals["n_reference_domains"]
         else element("p", "There is no reference to compare with. everestdb annotate attaches one."),
         element("h2", "The run"),
-        _facts(facts.provenance(database)),
+        facts_table(facts.provenance(database, with_folders=False)),
         element("h3", "Stages"),
-        _facts({row["stage"]: facts.seconds(row) for row in database.rows("stage_times")}),
+        facts_table({row["stage"]: facts.seconds(row) for row in database.rows("stage_times")}),
         element("h2", "Methods"),
-        element("p", paragraph(database)),
-        element("ol", *(element("li", citation) for citation in CITATIONS)),
-    )
-    handle.write(f"<!DOCTYPE html>\n{tostring(element('html', head, body, lang='en'), 'unicode', 'html')}\n")
-
-
-def _facts(lines: dict[str, str]) -> Element:
-    return element("table", *(element("tr", element("th", name), element("td", text)) for name, text in lines.items()))
+        *(element("p", block) for block in methods.blocks(selection)),
+    ]
+    handle.write(html_page(heading, [element("style", style)], *body))
 
 
 def _charts(database: Database, totals: Row) -> list[list[Element]]:
@@ -91,32 +64,33 @@ def _histogram(heading: str, x_name: str, y_name: str, bins: list[Row]) -> list[
     )
 
 
-def _families(database: Database, families: list[Row], last_column: str) -> Element:
-    if not families:
+def _families(selection: Selection, families: list[Row], last_column: str) -> Element:
+    if not (families := selection.among(families)[:N_FAMILIES]):
         return element("p", "There are none.")
-    header = element(
-        "tr",
-        *(element("th", name) for name in ("Family", "Label")),
-        *(element("th", name, class_="number") for name in ("Domains", "Length", "Confidence")),
-        *(element("th", name) for name in ("Commonest architecture", last_column)),
-    )
-    rows = (_family(database, family) for family in families)
-    return element("table", element("thead", header), element("tbody", *rows), class_="families")
+    examples = [_example(selection, family["family"]) for family in families]
+    columns = ("Family", "Description", "Domains", "Length", "Confidence", "Commonest architecture", last_column)
+    rows = (_family(selection, family, example) for family, example in zip(families, examples, strict=True))
+    symbols = key(examples, selection.looks)
+    legend = [element("p", picture(3 * WIDTH, BOX_HEIGHT + 6, moved(1, 3, *symbols)))] if symbols else []
+    return element("div", table(columns, rows), *legend)
 
 
-def _family(database: Database, family: Row) -> Element:
-    swatch = element("span", class_="swatch", style=f"background: {family_colour(family['family'])}")
+def _example(selection: Selection, family: str) -> Row:
+    """A family that lost all its stretches to others may have no architecture."""
+    nothing: Row = {"protein_length": 1, "resolved": [], "regions": []}
+    example = next(iter(selection.database.architectures(family, limit=1)), nothing)
+    return example | {"resolved": [span for span in example["resolved"] if span["family"] not in selection.hidden]}
+
+
+def _family(selection: Selection, family: Row, example: Row) -> list[Cell]:
+    look, length = selection.looks[family["family"]], example["protein_length"]
+    id = element("div", "" if look.name == look.family else look.family, class_="faint")
     remarks = "".join(f" [{remark}]" for remark in (*family["flags"], family["verdict"]) if remark)
-    numbers = (f"{family['n_domains']:,}", f"{family['median_length']:,}", f"{family['confidence']:.2f}")
-    examples = [
-        moved(1, 1, *track(row["protein_length"], row["resolved"], TRACK_WIDTH / row["protein_length"]))
-        for row in database.architectures(family["family"], limit=1)
+    drawn = moved(1, 3, *track(length, example, TRACK_WIDTH / length, selection.looks))
+    return [
+        element("div", family_tag(look), id),
+        look.label + remarks,
+        *(family[column] for column in ("n_domains", "median_length", "confidence")),
+        picture(TRACK_WIDTH + 2, BOX_HEIGHT + 6, drawn),
+        ", ".join(family["neighbours"]) if "neighbours" in family else facts.best_match(family),
     ]
-    return element(
-        "tr",
-        element("td", swatch, family["family"]),
-        element("td", title(family) + remarks),
-        *(element("td", number, class_="number") for number in numbers),
-        element("td", picture(TRACK_WIDTH + 2, BOX_HEIGHT + 2, *examples)),
-        element("td", ", ".join(family["neighbours"]) if "neighbours" in family else facts.best_match(family)),
-    )

@@ -1,21 +1,16 @@
 """One Stockholm alignment a family."""
 
-from itertools import groupby
-from operator import itemgetter
 from typing import IO
 
-from everestdb.database.alignment import aligned, padded
+from everestdb.database.alignment import padded
 from everestdb.database.queries import Row
 from everestdb.exports import Selection
 from everestdb.exports.text import domain_name, not_a_comment, one_line, title
 
 
 def export(selection: Selection, handle: IO[str]) -> None:
-    domains = selection.domains(with_residues=True).sort(
-        "family", "bit_score", descending=[False, True], maintain_order=True
-    )
-    for _, members in groupby(domains.iter_rows(named=True), itemgetter("family")):
-        write_family(list(members), handle)
+    for members in selection.alignments():
+        write_family(members, handle)
 
 
 def write_family(members: list[Row], handle: IO[str]) -> None:
@@ -26,7 +21,7 @@ def write_family(members: list[Row], handle: IO[str]) -> None:
         "CC": one_line(" ".join(f"{field.title()}: {family[field]}" for field in ("verdict", "note") if family[field])),
         "SQ": len(members),
     }
-    rows = padded([aligned(member["residues"], member["cigar"]) for member in members])
+    rows = padded([member["aligned"] for member in members])
     names = [not_a_comment(domain_name(member)) for member in members]
     # Marks the consensus columns, so that `hmmbuild --hand` can keep them.
     match_states = "".join("." if letter == "." or letter.islower() else "x" for letter in rows[0])

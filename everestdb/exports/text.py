@@ -4,6 +4,7 @@ import io
 import re
 from typing import IO
 
+from everestdb.database.facts import given_name
 from everestdb.database.queries import Row
 
 # Older databases hold them, in headers and notes, and they must not steer a terminal or end a C string.
@@ -27,12 +28,12 @@ class PlainText(io.StringIO):
 
 
 def one_line(text: str) -> str:
-    return " ".join(text.split())
+    return _CONTROL.sub(REPLACEMENT, " ".join(text.split()))
 
 
 def title(family: Row) -> str:
-    """The user's name for a family, or else its label."""
-    return one_line(family.get("name") or family.get("label") or "")
+    """What stands beside a family's id: its name, or else its label."""
+    return one_line(given_name(family) or family.get("label") or "")
 
 
 def not_a_comment(name: str) -> str:

@@ -4,7 +4,7 @@ WITH chosen AS (
         sequence_id,
         CASE WHEN $resolved THEN resolved_start ELSE seq_start END AS seq_start,
         CASE WHEN $resolved THEN resolved_end ELSE seq_end END AS seq_end,
-        family, bit_score, evalue, support, resolved_start IS NOT NULL AS in_architecture, cigar
+        family, bit_score, evalue, support, resolved_start IS NOT NULL AS in_architecture, confidence, cigar
     FROM domain_records
     WHERE ($families::VARCHAR[] IS NULL OR family IN (SELECT unnest($families::VARCHAR[])))
         AND (NOT $resolved OR resolved_start IS NOT NULL)
@@ -12,16 +12,20 @@ WITH chosen AS (
     SELECT sequence_id, seq_start, seq_end, family, false AS in_architecture
     FROM alternative_records
     WHERE NOT $resolved AND family IN (SELECT unnest($families::VARCHAR[]))
+),
+described AS (
+    SELECT family, label, name, known_name, note, verdict FROM families
+    UNION ALL
+    SELECT family, label, name, known_name, note, verdict FROM alternative_families
 )
 SELECT
     p.protein, p.source, d.seq_start, d.seq_end, d.family, d.seq_end - d.seq_start + 1 AS length,
-    d.bit_score, d.evalue, d.support, d.in_architecture, s.label, n.name, n.note, n.verdict,
-    p.length AS protein_length,
+    d.bit_score, d.evalue, d.support, d.in_architecture, f.label, f.name, f.note, f.verdict,
+    p.length AS protein_length, f.known_name, d.confidence,
     CASE WHEN $with_residues THEN substring(p.sequence, d.seq_start, d.seq_end - d.seq_start + 1) END AS residues,
     CASE WHEN $with_residues THEN d.cigar END AS cigar
 FROM chosen AS d
 JOIN proteins AS p USING (sequence_id)
-JOIN family_summaries AS s USING (family)
-LEFT JOIN family_notes AS n USING (family)
+JOIN described AS f USING (family)
 WHERE $proteins::VARCHAR[] IS NULL OR p.protein IN (SELECT unnest($proteins::VARCHAR[]))
 ORDER BY p.protein, d.seq_start, d.seq_end, d.family;

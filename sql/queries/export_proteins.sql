@@ -1,21 +1,21 @@
--- One row per chosen protein, with its resolved domains. Choosing families chooses the proteins that have one.
+-- One row per chosen protein, with its resolved domains and regions. Choosing families chooses the proteins that have one.
 WITH chains AS (
-    SELECT
-        d.sequence_id,
-        list(d.family ORDER BY d.resolved_start) AS families,
-        list(
-            {seq_start: d.resolved_start, seq_end: d.resolved_end, family: d.family, name: n.name, label: s.label}
-            ORDER BY d.resolved_start
-        ) AS resolved
-    FROM domain_records AS d
-    JOIN family_summaries AS s USING (family)
-    LEFT JOIN family_notes AS n USING (family)
-    WHERE d.resolved_start IS NOT NULL
-    GROUP BY d.sequence_id
+    SELECT sequence_id, list({seq_start: resolved_start, seq_end: resolved_end, family: family, confidence: confidence} ORDER BY resolved_start) AS spans
+    FROM domain_records
+    WHERE resolved_start IS NOT NULL AND family NOT IN (SELECT unnest($hidden::VARCHAR[]))
+    GROUP BY sequence_id
+),
+other_stretches AS (
+    SELECT sequence_id, list({seq_start: seq_start, seq_end: seq_end, kind: kind} ORDER BY seq_start) AS spans
+    FROM region_records
+    GROUP BY sequence_id
 )
-SELECT p.protein, p.length, coalesce(c.families, []) AS families, coalesce(c.resolved, []) AS resolved
+SELECT
+    p.protein, p.source, p.description, p.length, CASE WHEN $with_residues THEN p.sequence END AS sequence,
+    coalesce(c.spans, []) AS resolved, coalesce(o.spans, []) AS regions
 FROM proteins AS p
 LEFT JOIN chains AS c USING (sequence_id)
+LEFT JOIN other_stretches AS o USING (sequence_id)
 WHERE ($proteins::VARCHAR[] IS NULL OR p.protein IN (SELECT unnest($proteins::VARCHAR[])))
     AND ($families::VARCHAR[] IS NULL OR p.sequence_id IN (
         SELECT sequence_id FROM domain_records WHERE family IN (SELECT unnest($families::VARCHAR[]))

@@ -1,4 +1,4 @@
--- One row per architecture among a family's proteins, commonest first, with the resolved domains of one example.
+-- One row per architecture among a family's proteins, commonest first, with an example of typical length.
 WITH members AS (
     SELECT sequence_id FROM domain_records WHERE family = $family
     UNION
@@ -8,19 +8,25 @@ chains AS (
     SELECT
         sequence_id,
         list(family ORDER BY resolved_start) AS families,
-        list({seq_start: resolved_start, seq_end: resolved_end, family: family} ORDER BY resolved_start) AS resolved
+        list({seq_start: resolved_start, seq_end: resolved_end, family: family, confidence: confidence} ORDER BY resolved_start) AS resolved
     FROM domain_records
     WHERE resolved_start IS NOT NULL AND sequence_id IN (FROM members)
     GROUP BY sequence_id
+),
+examples AS (
+    SELECT c.families, count(*) OVER (PARTITION BY c.families) AS n_proteins, p.protein, p.length, c.resolved, sequence_id
+    FROM chains AS c
+    JOIN proteins AS p USING (sequence_id)
+    QUALIFY row_number() OVER (PARTITION BY c.families ORDER BY p.length, p.protein) = n_proteins // 2 + 1
+),
+other_stretches AS (
+    SELECT sequence_id, list({seq_start: seq_start, seq_end: seq_end, kind: kind} ORDER BY seq_start) AS spans
+    FROM region_records
+    WHERE sequence_id IN (FROM members)
+    GROUP BY sequence_id
 )
-SELECT
-    c.families,
-    count(*) AS n_proteins,
-    min(p.protein) AS protein,
-    arg_min(p.length, p.protein) AS protein_length,
-    arg_min(c.resolved, p.protein) AS resolved
-FROM chains AS c
-JOIN proteins AS p USING (sequence_id)
-GROUP BY c.families
-ORDER BY n_proteins DESC, c.families
+SELECT families, n_proteins, protein, length AS protein_length, resolved, coalesce(spans, []) AS regions
+FROM examples
+LEFT JOIN other_stretches USING (sequence_id)
+ORDER BY n_proteins DESC, families
 LIMIT $limit;

@@ -1,8 +1,9 @@
 -- One row per value of each measure of a family's boundaries, with the number of domains that have it.
+-- A NULL family chooses all.
 WITH members AS (
-    SELECT sequence_id, seq_start, seq_end, cigar FROM domain_records WHERE family = $family
+    SELECT family, sequence_id, seq_start, seq_end, cigar FROM domain_records WHERE $family::VARCHAR IS NULL OR family = $family
     UNION ALL
-    SELECT sequence_id, seq_start, seq_end, NULL FROM alternative_records WHERE family = $family
+    SELECT family, sequence_id, seq_start, seq_end, NULL FROM alternative_records WHERE family = $family
 ),
 neighbours AS (
     SELECT
@@ -15,6 +16,7 @@ neighbours AS (
 ),
 measured AS (
     SELECT
+        m.family,
         m.seq_end - m.seq_start + 1 AS length,
         m.seq_start - 1 AS flank_before,
         s.length - m.seq_end AS flank_after,
@@ -28,8 +30,13 @@ measured AS (
     JOIN sequences AS s USING (sequence_id)
     JOIN protein_records USING (sequence_id)
     LEFT JOIN neighbours AS n USING (sequence_id, seq_start, seq_end)
+    UNION ALL BY NAME
+    -- The proteins of an orphaned note may be gone.
+    SELECT family, seq_end - seq_start + 1 AS length, seq_start - 1 AS flank_before, protein_length - seq_end AS flank_after
+    FROM note_members
+    WHERE family = $family
 )
-SELECT measure, value, count(*) AS n
+SELECT family, measure, value, count(*) AS n
 FROM measured UNPIVOT (value FOR measure IN (length, flank_before, flank_after, missed_before, missed_after, free_before, free_after))
 GROUP BY ALL
 ORDER BY ALL;

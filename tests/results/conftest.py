@@ -3,6 +3,7 @@ import subprocess
 
 import polars as pl
 import pytest
+from marked import marked_database
 
 import everestdb
 
@@ -55,6 +56,31 @@ def awkward(small_proteins, write_fasta, tmp_path_factory):
     database = everestdb.build(paths, folder / "awkward.duckdb", rounds=1)
     database.note(database.families()["family"][0], name=AWKWARD_TEXT, note=AWKWARD_TEXT, verdict="accepted")
     return database
+
+
+@pytest.fixture(scope="session")
+def marked(demo_fasta, tmp_path_factory):
+    return marked_database(tmp_path_factory.mktemp("marked"), demo_fasta)
+
+
+@pytest.fixture
+def exported(tmp_path):
+    def export(database, format, **options):
+        path = tmp_path / f"export.{'html' if format == 'report' else format}"
+        database.export(format, path, **options)
+        return path
+
+    return export
+
+
+@pytest.fixture
+def in_browser(program, tmp_path):
+    def load(address):
+        """The page as Chromium has it once its scripts have run."""
+        options = ["--headless", "--no-sandbox", "--disable-background-networking", f"--user-data-dir={tmp_path}/user"]
+        return program("chromium", *options, "--dump-dom", address)
+
+    return load
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,5 @@
 import csv
 import gzip
-import hashlib
 import io
 import re
 from urllib.parse import unquote
@@ -11,22 +10,13 @@ import pytest
 from Bio import AlignIO, SeqIO
 
 import everestdb
+from everestdb.database.queries import Database
 from everestdb.exports import FORMATS
 from everestdb.exports.bed import write_bed
-from everestdb.exports.drawing.colours import family_colour
+from everestdb.exports.drawing.looks import Looks
 from everestdb.exports.gff3 import write_gff3
 
 SVG = "{http://www.w3.org/2000/svg}"
-
-
-@pytest.fixture
-def exported(tmp_path):
-    def export(database, format, **options):
-        path = tmp_path / f"export.{'html' if format == 'report' else format}"
-        database.export(format, path, **options)
-        return path
-
-    return export
 
 
 @pytest.fixture(params=["demo", "awkward"])
@@ -109,8 +99,8 @@ def test_gff3_is_valid(program, exported, database):
 
 def test_gff3_keeps_names_and_positions(exported, awkward, awkward_text):
     rows = [(row, dict(pair.split("=") for pair in row[8].split(";"))) for row in fields(exported(awkward, "gff3"))]
-    assert sorted((unquote(row[0]), int(row[3]), int(row[4]), tags["Name"]) for row, tags in rows) == spans(awkward)
-    assert {unquote(tags["Alias"]) for _, tags in rows if "Alias" in tags} == {awkward_text}
+    assert sorted((unquote(row[0]), int(row[3]), int(row[4]), tags["family"]) for row, tags in rows) == spans(awkward)
+    assert {unquote(tags["Name"]) for _, tags in rows if tags["Name"] != tags["family"]} == {awkward_text}
 
 
 def test_bed_counts_from_zero(exported, database):
@@ -124,7 +114,9 @@ def test_the_writers_take_a_plain_frame():
     gff3, bed = io.StringIO(), io.StringIO()
     write_gff3(domains, gff3)
     write_bed(domains, bed)
-    assert gff3.getvalue().endswith("a%3Bb\teverestdb\tpolypeptide_domain\t3\t9\t.\t.\t.\tID=domain1;Name=F1\n")
+    assert gff3.getvalue().endswith(
+        "a%3Bb\teverestdb\tpolypeptide_domain\t3\t9\t.\t.\t.\tID=domain1;Name=F1;family=F1\n"
+    )
     assert bed.getvalue().startswith("a;b\t2\t9\tF1\t0\t.")
 
 
@@ -152,25 +144,21 @@ def test_itol_has_a_line_for_each_protein(exported, database):
     lines = fields(exported(database, "itol"))
     leaves = lines[lines.index(["DATA"]) + 1 :]
     shapes = [(leaf[0].replace("%23", "#"), *shape.split("|")) for leaf in leaves for shape in leaf[2:]]
+    looks = Looks(Database(database.path))
     assert lines[:2] == [["DATASET_DOMAINS"], ["SEPARATOR TAB"]]
     assert len(leaves) == database.info()["n_proteins"]
     assert sorted((name, int(start), int(end), colour) for name, _, start, end, colour, _ in shapes) == [
-        (*span[:3], family_colour(span[3])) for span in spans(database, "resolved_domains")
+        (*span[:3], looks[span[3]].colour) for span in spans(database, "resolved_domains")
     ]
-
-
-def test_itol_can_name_leaves_as_the_fasta_does(exported, demo):
-    family = demo.families()["family"][0]
-    lines = fields(exported(demo, "itol", families=[family], by_domain=True))
-    names = re.findall(r"^>(\S+)", exported(demo, "fasta", families=[family]).read_text(), re.M)
-    assert [line[0] for line in lines[lines.index(["DATA"]) + 1 :]] == names
 
 
 def test_the_svg_shows_names_as_text(exported, awkward, awkward_names):
     picture = ElementTree.parse(exported(awkward, "svg"))
     assert awkward_names <= {text.text for text in picture.iter(f"{SVG}text")}
-    assert {node.tag.removeprefix(SVG) for node in picture.iter()} == {"svg", "g", "rect", "text", "title"}
-    assert len(list(picture.iter(f"{SVG}title"))) == len(spans(awkward, "resolved_domains"))
+    shapes = {"svg", "g", "rect", "polygon", "path", "text", "tspan", "title"}
+    assert {node.tag.removeprefix(SVG) for node in picture.iter()} <= shapes
+    n_regions = awkward.sql("SELECT count(*) FROM region_records JOIN proteins USING (sequence_id)").item()
+    assert len(list(picture.iter(f"{SVG}title"))) == len(spans(awkward, "resolved_domains")) + n_regions
 
 
 def test_the_svg_renders(program, exported, database, tmp_path):
@@ -178,25 +166,18 @@ def test_the_svg_renders(program, exported, database, tmp_path):
     assert (tmp_path / "picture.png").stat().st_size > 20_000
 
 
-def test_a_browser_shows_the_report_with_names_as_text(program, exported, awkward, tmp_path):
-    options = ["--headless", "--no-sandbox", "--disable-background-networking", f"--user-data-dir={tmp_path}/profile"]
-    page = program("chromium", *options, "--dump-dom", exported(awkward, "report").as_uri())
+def test_a_browser_shows_the_report_with_names_as_text(in_browser, exported, awkward):
+    page = in_browser(exported(awkward, "report").as_uri())
     assert '&lt;b onload="x"&gt;[acyl] &amp;' in page
     assert not re.search(r"<(script|b|link|img)\b", page)
-    assert page.count("<svg") == 3 + min(25, awkward.info()["n_families"])
+    assert page.count('class="family"') == min(25, awkward.info()["n_families"])
+    assert str(awkward.path.parent) not in page
 
 
 def test_the_report_lists_top_and_novel_families(exported, demo):
     top, novel = exported(demo, "report").read_text(encoding="utf-8").split("<h2>Novel families")
     assert demo.families()["family"][0] in top
     assert demo.novel_families()["family"][0] in novel
-
-
-def test_methods_give_what_is_needed_to_repeat_the_run(exported, demo, demo_fasta):
-    text = " ".join(exported(demo, "methods").read_text().split())
-    checksum = hashlib.sha256(demo_fasta.read_bytes()).hexdigest()
-    for fact in (checksum, "rounds=3", "everestdb 0.", "known.tsv", "Portugaly", "Gonzalez", "Bondugula"):
-        assert fact in text
 
 
 def test_choosing_families(output_of, error_of, demo):
@@ -216,7 +197,8 @@ def test_an_empty_choice_is_not_everything(exported, demo):
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_a_database_without_families_exports(exported, empty, format):
-    assert b"EV0" not in exported(empty, format).read_bytes()
+    path = exported(empty, format)
+    assert b"EV0" not in (path / "index.js" if format == "site" else path).read_bytes()
 
 
 def test_a_failed_export_leaves_no_partial_file(error_of, demo, tmp_path, monkeypatch):

@@ -96,3 +96,17 @@ def test_a_database_without_families_still_answers(output_of, empty):
 @pytest.mark.parametrize("command", ["info", "families", "schema", "evaluate"])
 def test_another_kind_of_file_is_refused(error_of, demo_fasta, command):
     assert "not an everestdb database" in error_of(command, demo_fasta)
+
+
+def test_curate_changes_only_what_it_is_given(output_of, error_of, writable):
+    family = writable.families()["family"][0]
+
+    def note(key, *options):
+        output_of("curate", writable.path, "note", key, *options)
+        return [writable.family(family)[field] for field in ("name", "note", "verdict")]
+
+    assert note(family, "--name", "Hook", "--note", "Ends agree.") == ["Hook", "Ends agree.", None]
+    assert note("hook", "--name", "Eye", "--verdict", "doubtful") == ["Eye", "Ends agree.", "doubtful"]
+    assert note("Eye", "--note", "", "--verdict", "") == ["Eye", None, None]
+    assert "Give --name" in error_of("curate", writable.path, "note", family)
+    assert "no family" in error_of("curate", writable.path, "note", "EV999999", "--note", "x")

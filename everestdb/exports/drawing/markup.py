@@ -1,11 +1,17 @@
 """Build SVG and HTML as trees, so that text can never become markup."""
 
 import re
-from xml.etree.ElementTree import Element
+from itertools import accumulate
+from xml.etree.ElementTree import Element, tostring
+
+from everestdb.exports.text import CONTROL_CHARACTERS, REPLACEMENT
 
 INK, FAINT, RULE = "#1f2933", "#616e7c", "#cbd2d9"
 
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_NOT_XML = re.compile(f"{CONTROL_CHARACTERS}|[\ufffe\uffff]")
+# Helvetica's letters by width, in ems and rounded up. The rest of ASCII is 0.58.
+_WIDTHS = {" !',./:;I[]fijlt|": 0.28, "()-r": 0.34, "ABEFKPSTVXYZ&": 0.67, "CDGHNOQRUw": 0.76, "%@MWm…": 0.94}
+_WIDTH_OF = {letter: width for letters, width in _WIDTHS.items() for letter in letters}
 
 
 def element(tag: str, /, *content: Element | str, **attributes: str | float) -> Element:
@@ -40,5 +46,25 @@ def moved(x: float, y: float, *content: Element) -> Element:
     return element("g", *content, transform=f"translate({_text(x)} {_text(y)})")
 
 
+def html_page(title: str, head: list[Element], *body: Element) -> str:
+    viewport = element("meta", name="viewport", content="width=device-width, initial-scale=1")
+    top = element("head", element("meta", charset="utf-8"), viewport, element("title", title), *head)
+    return f"<!DOCTYPE html>\n{tostring(element('html', top, element('body', *body), lang='en'), 'unicode', 'html')}\n"
+
+
+def text_width(text: str, size: float) -> float:
+    """An estimate, in pixels: the font is the viewer's."""
+    return size * sum(_WIDTH_OF.get(letter) or (0.58 if letter < "\u0530" else 1) for letter in text)
+
+
+def shortened(text: str, room: float, size: float) -> str:
+    """The text, or as much of it as fits before an ellipsis."""
+    if text_width(text, size) <= room:
+        return text
+    used = accumulate(text_width(letter, size) for letter in text)
+    n_fitting = sum(width + size <= room for width in used)
+    return f"{text[:n_fitting].rstrip()}…" if n_fitting else ""
+
+
 def _text(value: str | float) -> str:
-    return _NOT_XML.sub("\ufffd", value) if isinstance(value, str) else str(round(value, 2))
+    return _NOT_XML.sub(REPLACEMENT, value) if isinstance(value, str) else str(round(value, 2))

@@ -1,0 +1,92 @@
+"""Which families and proteins an export is about, and their rows."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count, groupby
+from operator import itemgetter
+from typing import TYPE_CHECKING
+
+from everestdb.database.alignment import aligned
+from everestdb.database.queries import Database, Row
+from everestdb.exports.drawing.looks import Looks
+from everestdb.exports.text import domain_name
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_RENAMED_IN_TREES = re.compile(r"[^A-Za-z0-9_./|-]")  # IQ-TREE turns these into underscores.
+
+
+def by_family(rows: Iterable[Row]) -> dict[str, list[Row]]:
+    """The rows must be in order of family."""
+    return {family: list(group) for family, group in groupby(rows, itemgetter("family"))}
+
+
+@dataclass(frozen=True)
+class Selection:
+    """What to write. `families` and `proteins` hold exact ids and names, or None for all."""
+
+    database: Database
+    families: list[str] | None
+    proteins: list[str] | None
+    hidden: list[str]  # They lack the verdict or the confidence, and are not even drawn beside the chosen families.
+    verdict: str | None
+    min_confidence: float | None
+    resolved: bool
+    presence: bool
+    by_domain: bool
+
+    @cached_property
+    def looks(self) -> Looks:
+        return Looks(self.database)
+
+    def among(self, rows: list[Row]) -> list[Row]:
+        """Those of the rows whose `family` is chosen."""
+        chosen = set(self.families or ())
+        return [row for row in rows if self.families is None or row["family"] in chosen]
+
+    def domains(self, with_residues: bool = False) -> "pl.DataFrame":
+        """The chosen domains in order of protein, with their family's names and notes and their protein's length."""
+        domains = self.database.frame(
+            "export_domains",
+            families=self.families,
+            proteins=self.proteins,
+            resolved=self.resolved,
+            with_residues=with_residues,
+        )
+        return domains if with_residues else domains.drop("residues", "cigar")
+
+    def alignments(self) -> Iterator[list[Row]]:
+        """Each family's chosen domains, best first, with `aligned` as in A3M."""
+        domains = self.domains(with_residues=True)
+        ordered = domains.sort("family", "bit_score", descending=[False, True], maintain_order=True)
+        for _, members in groupby(ordered.iter_rows(named=True), itemgetter("family")):
+            yield [member | {"aligned": aligned(member["residues"], member["cigar"])} for member in members]
+
+    def architectures(self, with_residues: bool = False) -> list[Row]:
+        """The chosen proteins, each with its `resolved` domains and its `regions`."""
+        choice = {"families": self.families, "proteins": self.proteins, "hidden": self.hidden}
+        return self.database.rows("export_proteins", **choice, with_residues=with_residues)
+
+    def gene_neighbours(self) -> dict[str, list[Row]]:
+        """The rows of `family_neighbours` for each chosen family that has any, the most widespread first."""
+        hidden = set(self.hidden)
+        rows = self.among(self.database.rows("gene_neighbours", family=None))
+        return by_family(row for row in rows if row["neighbour"] not in hidden)
+
+    def leaf(self, domain: Row) -> str:
+        """A domain's name in a tree. It is unique, and the same whatever is chosen."""
+        return domain_name(domain | {"protein": self._renamed.get(domain["protein"], domain["protein"])})
+
+    @cached_property
+    def _renamed(self) -> dict[str, str]:
+        names = [row["protein"] for row in self.database.rows("protein_names")]
+        taken, renamed = set(names), {}
+        for name in filter(_RENAMED_IN_TREES.search, names):
+            plain = _RENAMED_IN_TREES.sub("_", name)
+            forms = (plain if number == 1 else f"{plain}_{number}" for number in count(1))
+            renamed[name] = next(form for form in forms if form not in taken)
+            taken.add(renamed[name])
+        return renamed

@@ -1,0 +1,2 @@
+-- One row per gene that encodes each protein.
+SELECT DISTINCT protein, gene FROM genes;

@@ -1,0 +1,2 @@
+-- One row per protein.
+SELECT protein FROM proteins ORDER BY protein;
