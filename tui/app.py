@@ -9,6 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
 
 from everestdb.database.queries import Database
+from everestdb.exports.drawing.looks import Looks
 from everestdb.tui import themes
 from everestdb.tui.dialogs.go_to import GoTo
 from everestdb.tui.dialogs.keys import Keys
@@ -56,6 +57,8 @@ class Browser(App[None]):
         self.ansi_theme_dark, self.ansi_theme_light = themes.palette(themes.DARK), themes.palette(themes.LIGHT)
         self.theme = "terminal" if self.no_color else theme
         self.database = database
+        self.looks = Looks()
+        self._looks_read_at: int | None = None
         self.n_edits = 0  # A page that was filled before the last edit loads again.
         self.trail: Trail[Page] = Trail(PAGES_REMEMBERED)
         self.families = FamiliesPage(database)
@@ -63,6 +66,11 @@ class Browser(App[None]):
             page.section: page for page in (OverviewPage(database), self.families, SqlPage(database, history_file))
         }
         self._start = start
+
+    def read_looks(self) -> None:
+        """Fetch the families' names and colours, if the file has changed. It is slow, so call it in a thread."""
+        if (changed_at := self.database.path.stat().st_mtime_ns) != self._looks_read_at:
+            self.looks, self._looks_read_at = Looks(self.database), changed_at
 
     def get_line_filters(self) -> list[LineFilter]:
         return [*super().get_line_filters(), *self._filters_of_our_own]

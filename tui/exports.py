@@ -24,11 +24,14 @@ class Export:
 _FORMATS = {
     "fasta": ("Domain sequences, FASTA", ".fasta"),
     "stockholm": ("Alignment, Stockholm", ".sto"),
+    "afa": ("Aligned FASTA, for a tree", ".afa"),
+    "a3m": ("A3M, for a structure predictor", ".a3m"),
     "hmm": ("Model, HMMER3", ".hmm"),
     "tsv": ("Domains, TSV", ".domains.tsv"),
     "gff3": ("Domains, GFF3", ".gff3"),
     "bed": ("Domains, BED", ".bed"),
     "svg": ("Architectures, SVG", ".svg"),
+    "neighbours": ("Gene neighbours, SVG", ".neighbours.svg"),
     "report": ("Report, HTML", ".html"),
     "methods": ("Methods paragraph", ".methods.txt"),
 }
@@ -39,7 +42,14 @@ def of_database(database: Database) -> list[Export]:
 
 
 def of_family(family: Row) -> list[Export]:
-    formats = ("fasta", *(() if family["alternative"] else ("stockholm", "hmm")), "tsv", "gff3", "svg")
+    formats = (
+        "fasta",
+        *(() if family["alternative"] else ("stockholm", "hmm", "afa", "a3m")),
+        "tsv",
+        "gff3",
+        "svg",
+        "neighbours",
+    )
     return _in_formats(formats, family["family"], partial(export, families=[family["family"]]))
 
 

@@ -5,6 +5,7 @@ import pytest
 from everestdb.database import browsing
 from everestdb.database.queries import Database
 from everestdb.exports.drawing.lanes import lanes
+from everestdb.exports.drawing.looks import Looks
 from everestdb.tui.drawing.tracks import Track, Window
 from everestdb.tui.links import Link, links_in
 from everestdb.tui.views.alignment import _before_insertions
@@ -33,13 +34,9 @@ def test_unassigned_residues_stop_at_the_next_domain(path, sql):
     sql("DELETE FROM domain_records")
     for start, end, owner in ((5, 40, "other"), (48, 100, "ours"), (131, 160, "other"), (170, 190, "other")):
         sql(
-            "INSERT INTO domain_records VALUES (?, ?, ?, ?, 1, 1, 1, '1M', ?, ?)",
-            sequence_id,
-            start,
-            end,
-            owner,
-            start,
-            end,
+            "INSERT INTO domain_records (sequence_id, seq_start, seq_end, family, bit_score, evalue, support, cigar, "
+            "resolved_start, resolved_end) VALUES ($1, $2, $3, $4, 1, 1, 1, '1M', $2, $3)",
+            *(sequence_id, start, end, owner),
         )
     spread = browsing.spread(Database(path), "ours")
     assert (list(spread["free_before"].counts), list(spread["free_after"].counts)) == ([7], [30])
@@ -66,7 +63,8 @@ def test_warnings():
 
 
 def test_domains_are_drawn_to_scale_and_are_links():
-    track = Track(Window(1, 10, 20)).backbone(500).domains([span(31, 80), span(101, 102, "EV000007")]).overflow(500)
+    spans = [span(31, 80), span(101, 102, "EV000007")]
+    track = Track(Window(1, 10, 20)).backbone(500).domains(spans, Looks()).overflow(500)
     assert track.text().plain == "───▏EV42──▏────────▸"
     assert links_in(track.text()) == [Link("family", "EV000042"), Link("family", "EV000007")]
 

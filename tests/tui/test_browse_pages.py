@@ -1,6 +1,5 @@
 import pyhmmer
 
-from everestdb.exports.drawing.colours import family_colour
 from everestdb.tui.links import Link
 
 
@@ -36,7 +35,7 @@ async def test_members_start_in_one_column_at_any_zoom(browse, largest):
         for strip in user.strips[6:-1]:
             x = 0
             for segment in strip:
-                if segment.style.bold and segment.text.startswith("▏"):
+                if segment.style.bold and segment.text.startswith(("▏", "◆")):
                     found.append(x)
                 x += segment.cell_length
         return found
@@ -115,7 +114,7 @@ async def test_a_protein_shows_its_tracks_and_copies_its_residues(browse, sql):
     async with browse((100, 40)) as user:
         await user.go_to(protein.split("|")[1])
         assert all(track in user.sees for track in ("Resolved", "All domains", "Known", "Domain ends"))
-        assert family_colour(family) in colours_of(user, "■")
+        assert user.app.looks[family].colour in colours_of(user, "■") | colours_of(user, "◆")
         for key, copied in (("y", protein), ("Y", sequence), ("d", sequence[start - 1 : end])):
             await user.press(key)
             assert user.app.clipboard == copied
@@ -124,7 +123,7 @@ async def test_a_protein_shows_its_tracks_and_copies_its_residues(browse, sql):
         assert sequence[middle - 15 : middle + 15] in user.sees
         await user.press("enter")
         assert user.subject == family
-        assert family_colour(family) in colours_of(user, family)
+        assert user.app.looks[family].colour in colours_of(user, family)
 
 
 async def test_go_to_takes_a_reference_accession_and_explains_a_miss(browse, sql):

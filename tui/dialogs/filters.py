@@ -14,6 +14,8 @@ from everestdb.tui.widgets.options import Options
 
 _SIZE = r"\d{0,9}"
 _SHARE = r"0?(\.\d*)?|1(\.0*)?"
+# Each answer's `novel` and `examined`. Their first letters choose them, so they differ.
+_NOVELTY = {"any": (None, None), "novel": (True, None), "known": (False, None), "unexamined": (None, False)}
 
 
 def describe(where: FamilyFilter) -> str:
@@ -24,6 +26,7 @@ def describe(where: FamilyFilter) -> str:
         where.min_confidence is not None and f"conf ≥ {where.min_confidence:g}",
         where.source,
         where.novel is not None and ("novel" if where.novel else "known"),
+        where.examined is False and "not examined",
         where.verdict,
     ]
     return ", ".join(part for part in parts if part)
@@ -51,7 +54,7 @@ class FilterDialog(Dialog[FamilyFilter]):
             [(Text(source), source)] if source else [], prompt="any", value=source or Select.NULL, compact=True
         )
         yield field("Source", sources)
-        novelty = Options({"any": None, "novel": True, "known": False}, self._where.novel, id="novel")
+        novelty = Options(_NOVELTY, (self._where.novel, self._where.examined), id="novel")
         novelty.disabled = not self._has_reference
         yield field("Reference", novelty)
         verdicts = {"whichever": None, **{verdict: verdict for verdict in VERDICTS}}
@@ -70,6 +73,7 @@ class FilterDialog(Dialog[FamilyFilter]):
         if min_size and max_size and int(min_size) > int(max_size):
             self.complain(InputError(f"No family has at least {min_size} domains and at most {max_size}."))
             return
+        novel, examined = self.query_one("#novel", Options).value
         self.dismiss(
             replace(
                 self._where,
@@ -77,7 +81,8 @@ class FilterDialog(Dialog[FamilyFilter]):
                 max_size=int(max_size) if max_size else None,
                 min_confidence=float(f"0{confidence}") if confidence else None,
                 source=self.query_one(Select).selection,
-                novel=self.query_one("#novel", Options).value,
+                novel=novel,
+                examined=examined,
                 verdict=self.query_one("#verdict", Options).value,
             )
         )

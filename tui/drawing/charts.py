@@ -51,7 +51,3 @@ def curve(shares: Sequence[float], height: int, colour: str = ACCENT) -> list[Te
         Text.assemble(("".join(_UP[min(8, max(0, level - 8 * floor))] for level in eighths), colour))
         for floor in reversed(range(height))
     ]
-
-
-def interval(low: int, high: int) -> str:
-    return f"{low:,}" if low == high else f"{low:,}-{high:,}"

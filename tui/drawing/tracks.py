@@ -9,7 +9,10 @@ from rich.style import Style
 from rich.text import Text
 
 from everestdb.database.queries import Row
-from everestdb.tui.drawing.words import MUTED, family_style
+from everestdb.exports.drawing.charts import round_step
+from everestdb.exports.drawing.looks import Looks, is_doubtful, n_cells
+from everestdb.exports.drawing.regions import KINDS, kinds_among
+from everestdb.tui.drawing.words import MUTED, family_style, muted
 
 _SHORTEST_LABEL = 3
 
@@ -45,7 +48,9 @@ class Track:
         self._cells: list[tuple[str, Style | str]] = [(" ", "")] * window.width
 
     def write(self, x: int, characters: str, style: Style | str) -> None:
-        for offset, character in enumerate(characters, x):
+        # A wide character leaves its second cell empty, and a combining one has none.
+        cells = (cell for character in characters for cell in (character, "")[: n_cells(character)])
+        for offset, character in enumerate(cells, x):
             if 0 <= offset < self.window.width:
                 self._cells[offset] = (character, style)
 
@@ -62,13 +67,24 @@ class Track:
             self.write(self.window.width - 1, "▸", MUTED)
         return self
 
-    def domains(self, spans: Iterable[Row], emphasis: Style | None = None) -> "Track":
-        """Solid boxes. The line at each left edge keeps the units of a repeat apart."""
+    def domains(self, spans: Iterable[Row], looks: Looks, emphasis: Style | None = None) -> "Track":
+        """Solid boxes, or shaded ones if doubtful. The mark at each left edge keeps the units of a repeat apart."""
         for span in spans:
             if cells := self._cells_of(span):
-                room = len(cells) - 1 - (cells.stop == self.window.width)  # An arrow there would cut the id short.
-                label = _family_label(span["family"], room).center(room)
-                self.write(cells.start, "▏" + label.ljust(len(cells) - 1), family_style(span["family"]) + emphasis)
+                look, doubtful = looks[span["family"]], is_doubtful(span)
+                style = family_style(look, doubtful) + emphasis
+                room = len(cells) - 1 - (cells.stop == self.window.width)  # An arrow there would cut the name short.
+                label = look.within(room - 1) + "?" if doubtful and room > 0 else look.within(room)
+                fill = style + Style(color=look.colour, dim=False) if doubtful else style
+                self.write(cells.start, ("◆" if look.novel else "▏").ljust(len(cells), "░" if doubtful else " "), fill)
+                self.write(cells.start + 1 + (room - n_cells(label)) // 2, label, style)
+        return self
+
+    def regions(self, spans: Iterable[Row]) -> "Track":
+        """Marks on the line, never boxes."""
+        for span in spans:
+            cells = self._cells_of(span)
+            self.write(cells.start, KINDS[span["kind"]].character * len(cells), "")
         return self
 
     def brackets(self, spans: Iterable[Row]) -> "Track":
@@ -84,7 +100,7 @@ class Track:
 
     def ruler(self, length: int) -> "Track":
         """Round positions up to residue `length`."""
-        step = round_number(10 * self.window.scale)
+        step = round_step(10 * self.window.scale, 1)
         last = min(length, math.ceil(self.window.start + self.window.width * self.window.scale))
         for position in range(math.ceil(self.window.start / step) * step, last + 1, step):
             x, label = self.window.cell(position), f"╷{position}"
@@ -100,13 +116,9 @@ class Track:
         return self.window.cells(span["seq_start"], span["seq_end"])
 
 
-def round_number(at_least: float) -> int:
-    """The first of 1, 2, 5, 10, 20, 50 and so on that is large enough."""
-    power = 10 ** math.floor(math.log10(max(1, at_least)))
-    return next(multiple * power for multiple in (1, 2, 5, 10) if multiple * power >= at_least)
-
-
-def _family_label(family: str, width: int) -> str:
-    """The longest of EV000042, EV42 and 42 that fits."""
-    number = family[2:].lstrip("0")
-    return next((label for label in (family, family[:2] + number, number) if len(label) <= width), "")
+def key(domains: Sequence[Row], regions: Sequence[Row], looks: Looks) -> Text:
+    """What the marks among these spans mean."""
+    marks = [("◆", "novel family")] * any(looks[span["family"]].novel for span in domains)
+    marks += [("░?░", "doubtful domain")] * any(map(is_doubtful, domains))
+    marks += [(KINDS[kind].character * 2, KINDS[kind].words) for kind in kinds_among(regions)]
+    return Text("  ").join(Text.assemble(mark, muted(f" {words}")) for mark, words in marks)

@@ -6,8 +6,9 @@ from functools import lru_cache
 from rich.style import Style
 from rich.text import Text
 
+from everestdb.database.queries import Row
 from everestdb.errors import EverestError
-from everestdb.exports.drawing.colours import family_colour
+from everestdb.exports.drawing.looks import Look, is_doubtful
 from everestdb.tui.links import Link, link_style
 
 MUTED = "dim"
@@ -19,20 +20,33 @@ VERDICT_MARKS = {"accepted": ("✓", "green"), "doubtful": ("?", "yellow"), "rej
 
 
 @lru_cache(maxsize=4096)
-def filled(colour: str) -> Style:
-    """Black on a colour. Written as reversed text, which a terminal without colour still shows as a block."""
-    return Style(color=colour, bgcolor="#000000", reverse=True)
+def filled(colour: str, ink: str = "#000000") -> Style:
+    """Text on a colour. Written as reversed text, which a terminal without colour still shows as a block."""
+    return Style(color=colour, bgcolor=ink, reverse=True)
 
 
-def family_style(family: str) -> Style:
-    return filled(family_colour(family)) + link_style(Link("family", family))
+def family_style(look: Look, doubtful: bool = False) -> Style:
+    """A doubtful domain is not filled."""
+    shown = Style(dim=True) if doubtful else filled(look.colour, look.ink)
+    return shown + link_style(Link("family", look.family))
 
 
-def family_link(family: str) -> Text:
-    """A family's id after a swatch of its colour."""
-    text = Text.assemble(("■ ", family_colour(family)), family)
-    text.stylize(link_style(Link("family", family)))
+def family_link(look: Look, by_id: bool = False) -> Text:
+    """A family's name after a swatch of its colour, which for a novel family is a diamond."""
+    text = Text.assemble(("◆ " if look.novel else "■ ", look.colour), look.family if by_id else look.name)
+    text.stylize(link_style(Link("family", look.family)))
     return text
+
+
+def family_words(look: Look) -> Text:
+    """What stands beside an id: the name first, when there is one."""
+    return Text(look.label) if look.name == look.family else Text.assemble((look.name, "bold"), " ", muted(look.label))
+
+
+def confidence_text(domain: Row) -> Text:
+    if domain.get("confidence") is None:
+        return Text()
+    return Text.assemble((f"{domain['confidence']:.2f}", WARNING if is_doubtful(domain) else ""))
 
 
 def protein_link(protein: str) -> Text:

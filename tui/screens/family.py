@@ -9,13 +9,13 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container
 
 from everestdb.database import browsing
-from everestdb.database.facts import best_match
+from everestdb.database.facts import best_match, is_its_match, level
 from everestdb.database.queries import Database, Row
-from everestdb.exports.drawing.colours import family_colour
+from everestdb.exports.drawing.looks import Look
 from everestdb.tui import exports
 from everestdb.tui.background import in_background
 from everestdb.tui.dialogs.verdict import VerdictDialog
-from everestdb.tui.drawing.words import counted, facts, filled, fit, muted, tab_strip, verdict_text
+from everestdb.tui.drawing.words import counted, facts, family_words, filled, fit, muted, tab_strip, verdict_text
 from everestdb.tui.exports import Export
 from everestdb.tui.links import Link
 from everestdb.tui.screens.page import Page
@@ -24,13 +24,14 @@ from everestdb.tui.views.architectures import Architectures
 from everestdb.tui.views.boundaries import Boundaries
 from everestdb.tui.views.links import Links
 from everestdb.tui.views.members import Members
+from everestdb.tui.views.neighbours import Neighbours
 from everestdb.tui.views.origin import Origin
 from everestdb.tui.views.view import FamilyFacts, View
 from everestdb.tui.widgets.drawing import Drawing
 from everestdb.tui.widgets.rows import Rows
 
 VIEWS: dict[str, type[View]] = {
-    view.__name__: view for view in (Members, Alignment, Boundaries, Architectures, Links, Origin)
+    view.__name__: view for view in (Members, Alignment, Boundaries, Architectures, Links, Neighbours, Origin)
 }
 
 
@@ -62,13 +63,13 @@ class FamilyPage(Page):
         return FamilyFacts(family, browsing.spread(self.database, family["family"]))
 
     def fill(self, fetched: FamilyFacts) -> None:
-        self.facts = fetched
-        self.query_one("#heading", Drawing).show(lambda width: _heading(fetched, width))
+        self.facts, look = fetched, self.browser.looks[fetched.family["family"]]
+        self.query_one("#heading", Drawing).show(lambda width: _heading(fetched, look, width))
         self.action_view(self.view)
         self.refresh_bindings()
 
     def exports(self) -> Sequence[Export]:
-        return exports.of_family(self.facts.family) if self.facts else []
+        return exports.of_family(self.facts.family) if self.facts and not self.facts.family["orphaned"] else []
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return self.browser.families.is_on(self.key) if action == "next_family" else True
@@ -117,26 +118,21 @@ class FamilyPage(Page):
         return [tab_strip(((view.key, name, f"screen.view('{name}')") for name, view in VIEWS.items()), self.view)]
 
 
-def _heading(about: FamilyFacts, width: int) -> list[Text]:
+def _heading(about: FamilyFacts, look: Look, width: int) -> list[Text]:
     family = about.family
-    title = Text.assemble(
-        (f" {family['family']} ", filled(family_colour(family["family"]))),
-        " ",
-        facts(Text(family["name"] or family["label"], "bold"), family["label"] if family["name"] else None),
-    )
+    title = Text.assemble((f" {look.family} ", filled(look.colour, look.ink)), " ", family_words(look))
     verdict = verdict_text(family["verdict"])
     sizes = facts(
         f"{counted(family['n_domains'], 'domain')} in {counted(family['n_proteins'], 'protein')}",
         counted(family["n_sources"], "source"),
         f"length {family['median_length']:,}",
-        f"confidence {family['confidence']:.2f}",
+        None if family["orphaned"] else f"confidence {family['confidence']:.2f}",
     )
     warnings = ", ".join(browsing.warnings(family, about.spread["length"]))
-    standing = facts(
-        "alternative family" if family["alternative"] else None,
-        _match(family),
-        Text(f"⚠ {warnings}", "yellow") if warnings else muted("no warnings"),
-    )
+    remarks = Text(f"⚠ {warnings}", "yellow") if warnings else muted("no warnings")
+    standing = facts("alternative family" if family["alternative"] else None, _match(family), remarks)
+    if family["orphaned"]:
+        standing = Text(f"⚠ {level(family)}", "yellow")
     lines = [fit(title, width - verdict.cell_len - 1) + " " + verdict, sizes, standing]
     return [*lines, Text(f"“{family['note']}”", "italic")] if family["note"] else lines
 
@@ -144,4 +140,6 @@ def _heading(about: FamilyFacts, width: int) -> list[Text]:
 def _match(family: Row) -> Text | None:
     if not (match := best_match(family)):
         return None
-    return Text(match, "bold green") if family["novel"] else Text.assemble("matches ", (match, "bold"))
+    if is_its_match(family):
+        return Text.assemble("is ", (match, "bold"))
+    return Text(match, "bold green" if family["novel"] else "")

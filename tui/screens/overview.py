@@ -8,8 +8,9 @@ from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 
 from everestdb.database.queries import Row
+from everestdb.exports.drawing.spread import interval
 from everestdb.tui import exports
-from everestdb.tui.drawing.charts import gauge, histogram, interval
+from everestdb.tui.drawing.charts import gauge, histogram
 from everestdb.tui.drawing.words import ACCENT, counted, fit, muted, side_by_side
 from everestdb.tui.exports import Export
 from everestdb.tui.screens.page import Page
@@ -73,6 +74,8 @@ def _counts(totals: Row, width: int) -> list[Text]:
     counts.append(counted(totals["n_families"], "family", "families"))
     if totals["n_reference_domains"]:
         counts.append(f"{totals['n_novel_families']:,} novel")
+        if totals["n_unexamined_families"]:
+            counts.append(f"{totals['n_unexamined_families']:,} unexamined")
     tiles = [[Text(number, f"bold {ACCENT}"), muted(noun)] for number, noun in map(str.split, counts)]
     return side_by_side(tiles, width // len(tiles), gap=0)
 

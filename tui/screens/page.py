@@ -74,8 +74,11 @@ class Page(Screen[None]):
             self.action_reload()
 
     def action_reload(self) -> None:
+        browser = self.browser
+
         def fetch() -> Any:
             with self.database.connection():
+                browser.read_looks()
                 return self.fetch()
 
         def fill(fetched: Any) -> None:
@@ -105,8 +108,10 @@ class Page(Screen[None]):
         return self.focused.links() if isinstance(self.focused, Rows) else []
 
     def action_choose_link(self) -> None:
-        draw = {"family": family_link, "protein": protein_link}
-        if options := [(draw[link.kind](link.key), link) for link in self.links() if link != self.subject]:
+        def drawn(link: Link) -> Text:
+            return family_link(self.browser.looks[link.key]) if link.kind == "family" else protein_link(link.key)
+
+        if options := [(drawn(link), link) for link in self.links() if link != self.subject]:
             self.app.push_screen(Choice("Open", options), self.browser.follow)
 
     def action_copy_id(self) -> None:

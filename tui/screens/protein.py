@@ -11,7 +11,7 @@ from textual.containers import Container, VerticalScroll
 from everestdb.database import browsing
 from everestdb.database.queries import Database, Row
 from everestdb.tui import exports
-from everestdb.tui.drawing.words import counted, facts, family_link, muted
+from everestdb.tui.drawing.words import confidence_text, counted, facts, family_link, family_words, muted
 from everestdb.tui.exports import Export
 from everestdb.tui.links import Link
 from everestdb.tui.screens.page import Page
@@ -30,10 +30,11 @@ def _role(domain: Row) -> Text:
 class DomainTable(Table):
     when_empty = "No domain was found on this protein."
     columns = (
-        Column("Family", lambda row: family_link(row["family"]), 10),
+        Column("Family", lambda row: family_link(row["look"], by_id=True), 10),
         Column("Residues", lambda row: f"{row['seq_start']}-{row['seq_end']}", 11, right=True),
-        Column("Label", lambda row: row["label"]),
+        Column("Label", lambda row: family_words(row["look"])),
         Column("Role", _role, 11),
+        Column("Conf", confidence_text, 4, right=True),
         Column("Bits", lambda row: f"{row['bit_score']:.0f}" if "bit_score" in row else "", 4, right=True),
         Column("E-value", lambda row: f"{row['evalue']:.0e}" if "evalue" in row else "", 7, right=True),
         Column("Support", lambda row: f"{row['support']:.0%}" if "support" in row else "", 7, right=True, needs=90),

@@ -10,24 +10,13 @@ from textual.binding import Binding, BindingType
 
 from everestdb.database.alignment import conservation, match_columns
 from everestdb.database.queries import Row
+from everestdb.exports.drawing.residues import TINTS
 from everestdb.tui.drawing.charts import curve
 from everestdb.tui.drawing.tracks import Track, Window
 from everestdb.tui.drawing.words import MUTED, filled, fit, muted, protein_link
 from everestdb.tui.views.view import View
 
 N_FOR_CONSERVATION = 1000
-
-# Residues of one kind, in the customary hues of alignment viewers.
-_KINDS = {
-    "AVILMFWC": "#8fb4f2",
-    "KR": "#f29288",
-    "DE": "#d79bea",
-    "NQST": "#8fd694",
-    "G": "#f2b573",
-    "P": "#e6dc6e",
-    "HY": "#74d3d1",
-}
-_COLOURS = {residue: colour for residues, colour in _KINDS.items() for residue in residues}
 
 
 class Alignment(View):
@@ -91,9 +80,9 @@ def _name_width(width: int) -> int:
 
 def _style(residue: str, usual: str) -> Style | str:
     """Colour marks a residue of the same kind as the consensus, so a poor alignment looks bare."""
-    colour = _COLOURS.get(residue)
-    if colour and colour == _COLOURS.get(usual.upper()):
-        return filled(colour)
+    tints = TINTS.get(residue)
+    if tints and tints == TINTS.get(usual.upper()):
+        return filled(tints.behind)
     return MUTED if residue == "-" else ""
 
 

@@ -1,18 +1,14 @@
 """How well a family's members agree on where the domain starts and ends."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 from rich.text import Text
 
-from everestdb.database.browsing import Distribution, Spread
-from everestdb.tui.drawing.charts import histogram, interval
-from everestdb.tui.drawing.tracks import round_number
+from everestdb.database.browsing import Spread
+from everestdb.exports.drawing.spread import FREE, MISSED, bins, interval, length_bins
+from everestdb.tui.drawing.charts import histogram
 from everestdb.tui.drawing.words import facts, muted, side_by_side
 from everestdb.tui.views.sheet import Sheet
-
-_MISSED = (0, 3, 6, 11, 21, 51)
-_FREE = (0, 11, 21, 51, 101, 201)
 
 
 class Boundaries(Sheet):
@@ -26,15 +22,15 @@ class Boundaries(Sheet):
 
         def pair(measure: str, lows: Sequence[int], titles: tuple[str, str], colour: str) -> list[Text]:
             ends = zip(titles, (spread[f"{measure}_before"], spread[f"{measure}_after"]), strict=True)
-            return side_by_side([histogram(title, _bins(values, lows), half, colour) for title, values in ends], half)
+            return side_by_side([histogram(title, bins(values, lows), half, colour) for title, values in ends], half)
 
         lines = [_summary(spread), Text()]
         if not self.family["alternative"]:
             titles = ("Start: consensus columns missed", "End: consensus columns missed")
-            lines += [*pair("missed", _MISSED, titles, "blue"), Text()]
-        lines += pair("free", _FREE, ("Unassigned residues before", "Unassigned residues after"), "cyan")
+            lines += [*pair("missed", MISSED, titles, "blue"), Text()]
+        lines += pair("free", FREE, ("Unassigned residues before", "Unassigned residues after"), "cyan")
         lines += [muted("Counted up to the next resolved domain or the protein's end."), Text()]
-        return lines + histogram("Length in residues", _length_bins(spread["length"]), width, "magenta")
+        return lines + histogram("Length in residues", length_bins(spread["length"], 12), width, "magenta")
 
 
 def _summary(spread: Spread) -> Text:
@@ -44,14 +40,3 @@ def _summary(spread: Spread) -> Text:
 
     middle = facts(most("length", "length"), most("start short by", "missed_before"), most("end by", "missed_after"))
     return Text.assemble(("Middle 80%: ", "bold"), middle)
-
-
-def _bins(values: Distribution, lows: Sequence[int]) -> list[tuple[str, int]]:
-    labels = [interval(low, high - 1) for low, high in pairwise(lows)] + [f"{lows[-1]:,}+"]
-    return list(zip(labels, values.binned(lows), strict=True))
-
-
-def _length_bins(lengths: Distribution) -> list[tuple[str, int]]:
-    shortest, longest = lengths.quantile(0), lengths.quantile(1)
-    step = round_number((longest - shortest) / 12)
-    return _bins(lengths, range(shortest - shortest % step, longest + step + 1, step))[:-1]

@@ -1,7 +1,7 @@
 """The families that a family sits beside, inside or around."""
 
 from everestdb.database.queries import Row
-from everestdb.tui.drawing.words import family_link
+from everestdb.tui.drawing.words import family_link, family_words
 from everestdb.tui.views.view import View
 from everestdb.tui.widgets.table import Column, Table
 
@@ -9,10 +9,11 @@ from everestdb.tui.widgets.table import Column, Table
 class Links(View, Table):
     key = "l"
     when_empty = "No other family is linked to this one."
+    family_column = "other_family"
     columns = (
         Column("This family", lambda row: row["link"].replace("_", " "), 16),
-        Column("Family", lambda row: family_link(row["other_family"]), 10),
-        Column("Label", lambda row: row["label"] or ""),
+        Column("Family", lambda row: family_link(row["look"], by_id=True), 10),
+        Column("Label", lambda row: family_words(row["look"])),
         Column("Domains", lambda row: f"{row['n_domains'] or 0:,}", 8, right=True),
         Column("Sequences shared", lambda row: f"{row['n_sequences']:,}", 17, right=True),
     )

@@ -10,7 +10,8 @@ from textual.binding import Binding, BindingType
 
 from everestdb.database.queries import Row
 from everestdb.tui.drawing.tracks import Track, Window
-from everestdb.tui.drawing.words import fit, muted, protein_link
+from everestdb.tui.drawing.words import confidence_text, fit, muted, protein_link
+from everestdb.tui.looks import looks_of
 from everestdb.tui.views.view import View
 from everestdb.tui.widgets.rows import PAGE_SIZE
 
@@ -25,8 +26,8 @@ class _Layout(NamedTuple):
     diagram: int
     description: int
 
-    def scored(self, name: Text, residues: str, bits: str) -> Text:
-        scores = f" {residues} {bits:>4}"
+    def scored(self, name: Text, residues: str, bits: str, confidence: Text) -> Text:
+        scores = Text.assemble(f" {residues} {bits:>4}", " " if confidence else "", confidence)
         return fit(name, self.caption - len(scores)) + scores
 
     def line(self, caption: Text, track: Track, description: str | Text = "") -> Text:
@@ -42,6 +43,7 @@ class Members(View):
         Binding("right", "pan(1)", show=False),
     ]
 
+    _has_confidence = False
     zoom = 1.0
     pan = 0.0  # In widths of the unzoomed view.
 
@@ -50,6 +52,8 @@ class Members(View):
 
     def fill(self, first: list[Row]) -> None:
         self.row_height = 2 if any(member["known"] for member in first) else 1
+        self._has_confidence = any(member["confidence"] is not None for member in first)
+        self.explain_marks(first)
         self.show(first, self.family["n_domains"], partial(self.database.members, self.family_id), self.cursor)
 
     def action_zoom(self, step: int) -> None:
@@ -63,19 +67,21 @@ class Members(View):
     def draw_heading(self, width: int) -> Sequence[Text]:
         layout = self._widths(width)
         ruler = Track(self._window(0, layout.diagram)).ruler(length=10**9)
-        heading = layout.line(layout.scored(Text("Protein"), "Residues", "Bits"), ruler, "Description")
+        titles = layout.scored(Text("Protein"), "Residues", "Bits", Text("Conf" if self._has_confidence else ""))
+        heading = layout.line(titles, ruler, "Description")
         heading.stylize("bold", 0, layout.caption)
         heading.stylize("bold", layout.caption + 1 + layout.diagram)
-        return [heading]
+        return [*self.marks, heading]
 
     def draw_row(self, member: Row, width: int) -> Sequence[Text]:
         start, end, length = member["seq_start"], member["seq_end"], member["protein_length"]
         layout = self._widths(width)
         window = self._window(start, layout.diagram)
-        track = Track(window).backbone(length).domains(_outside(member["resolved"], start, end))
-        track.domains([member | {"family": self.family_id}], Style(bold=True)).overflow(length)
+        track, looks = Track(window).backbone(length).regions(member["regions"]), looks_of(self)
+        track.domains(_outside(member["resolved"], start, end), looks)
+        track.domains([member | {"family": self.family_id}], looks, Style(bold=True)).overflow(length)
         bits = "" if member["bit_score"] is None else f"{member['bit_score']:.0f}"
-        caption = layout.scored(protein_link(member["protein"]), f"{start}-{end}", bits)
+        caption = layout.scored(protein_link(member["protein"]), f"{start}-{end}", bits, confidence_text(member))
         description = muted(member["description"])
         lines = [layout.line(caption, track, description)]
         if self.row_height == 2:
@@ -84,7 +90,7 @@ class Members(View):
 
     def _widths(self, width: int) -> _Layout:
         """With a second line for known domains, the description goes under the name."""
-        caption = 33 if width < 100 else 44
+        caption = 36 if width < 100 else 48
         description = width // 4 if width >= 130 and self.row_height == 1 else 0
         return _Layout(caption, max(10, width - caption - 1 - description), description)
 

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from rich.text import Text
 
 from everestdb.database.queries import Row
+from everestdb.exports.drawing.looks import Looks
 from everestdb.tui.drawing.words import counted, family_link, fit
+from everestdb.tui.looks import looks_of
 from everestdb.tui.views.sheet import Sheet
 
 Story = tuple[Row | None, list[Row]]
@@ -29,7 +31,7 @@ class Origin(Sheet):
             _entry(
                 "Cluster", f"{origin['cluster_id']}, chosen in round {origin['round']} of release {origin['release']}"
             ),
-            *(_entry("" if n else "History", _event(event)) for n, event in enumerate(history)),
+            *(_entry("" if n else "History", _event(event, looks_of(self))) for n, event in enumerate(history)),
             _entry("Consensus", counted(len(self.family["consensus"]), "column")),
         ]
         return [*lines, _entry("Voted by", counted(len(origin["models"]), "model")), Text(), *_voters(origin["models"])]
@@ -39,8 +41,8 @@ def _entry(title: str, content: str | Text) -> Text:
     return Text.assemble(fit(Text(title, "bold"), 14), content)
 
 
-def _event(event: Row) -> Text:
-    other = family_link(event["other_family"]) if event["other_family"] else ""
+def _event(event: Row, looks: Looks) -> Text:
+    other = family_link(looks[event["other_family"]]) if event["other_family"] else ""
     return Text.assemble(f"release {event['release']}: {event['event'].replace('_', ' ')} ", other)
 
 

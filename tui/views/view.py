@@ -1,10 +1,15 @@
 """What the views of a family share."""
 
+from collections.abc import Sequence
 from typing import Any, ClassVar, NamedTuple
+
+from rich.text import Text
 
 from everestdb.database.browsing import Spread
 from everestdb.database.queries import Database, Row
 from everestdb.tui.background import in_background
+from everestdb.tui.drawing.tracks import key
+from everestdb.tui.looks import looks_of
 from everestdb.tui.widgets.rows import Rows
 
 
@@ -17,6 +22,7 @@ class View(Rows):
     """`fetch` runs in a thread, and `fill` shows what it returned."""
 
     key: ClassVar[str]
+    marks: Sequence[Text] = ()
     _facts: FamilyFacts | None = None
 
     def __init__(self, database: Database) -> None:
@@ -30,6 +36,13 @@ class View(Rows):
             self.family, self.spread = facts
             self.family_id: str = self.family["family"]
             in_background(self, self.fetch, self.fill)
+
+    def explain_marks(self, proteins: list[Row]) -> None:
+        """Put a key to these proteins' diagrams in `marks`, for a line above the heading, if they need one."""
+        domains, regions = ([span for row in proteins for span in row[part]] for part in ("resolved", "regions"))
+        line = key(domains, regions, looks_of(self))
+        self.marks = [line] if line else []
+        self.heading_height = 1 + len(self.marks)
 
     def fetch(self) -> Any:
         raise NotImplementedError

@@ -4,26 +4,17 @@ from rich.text import Text
 from textual import events
 from textual.message import Message
 
+from everestdb.database.facts import is_its_match
 from everestdb.database.queries import Row
-from everestdb.tui.drawing.words import ACCENT, VERDICT_MARKS, family_link, muted
+from everestdb.tui.drawing.words import ACCENT, VERDICT_MARKS, family_link, family_words, muted
 from everestdb.tui.widgets.table import Column, Table
 
 
-def _label(family: Row) -> Text:
-    """The user's name first, when there is one."""
-    return (
-        Text.assemble((family["name"], "bold"), " ", muted(family["label"]))
-        if family["name"]
-        else Text(family["label"])
-    )
-
-
 def _match(family: Row) -> Text:
-    return (
-        Text("novel", "green")
-        if family["novel"]
-        else Text(family["reference_name"] or family["reference_family"] or "")
-    )
+    if family["novelty"] != "known":
+        return Text("novel", "green") if family["novel"] else muted(family["novelty"] or "")
+    name = family["reference_name"] or family["reference_family"] or "known"
+    return Text(name) if is_its_match(family) else muted(f"~ {name}")
 
 
 def _verdict(family: Row) -> Text:
@@ -38,9 +29,9 @@ def _number(title: str, key: str, form: str = ",", needs: int = 0) -> Column:
 
 
 COLUMNS = (
-    Column("Family", lambda family: family_link(family["family"]), 10, key="family"),
+    Column("Family", lambda family: family_link(family["look"], by_id=True), 10, key="family"),
     Column("✓", _verdict, 2, key="verdict"),
-    Column("Label", _label, key="label"),
+    Column("Label", lambda family: family_words(family["look"]), key="label"),
     _number("Domains", "n_domains"),
     _number("Proteins", "n_proteins", needs=100),
     _number("Sources", "n_sources", needs=135),

@@ -1,14 +1,16 @@
 """Everything known about a protein, drawn along it."""
 
 from collections.abc import Callable
+from functools import partial
 
 from rich.text import Text
 
 from everestdb.database.queries import Row
 from everestdb.exports.drawing.lanes import lanes
 from everestdb.tui.drawing.charts import curve
-from everestdb.tui.drawing.tracks import Track, Window
+from everestdb.tui.drawing.tracks import Track, Window, key
 from everestdb.tui.drawing.words import ACCENT, fit, muted
+from everestdb.tui.looks import looks_of
 from everestdb.tui.widgets.drawing import Drawing
 
 _TITLE_WIDTH = 13
@@ -55,7 +57,11 @@ class ProteinTracks(Drawing):
     def _draw_tracks(self, width: int) -> list[Text]:
         protein, window = self._protein, self.window(width)
         repeats = [span | {"name": f"unit {span['unit_length']}"} for span in protein["repeats"]]
-        resolved = Track(window).backbone(protein["length"]).domains(protein["resolved"]).overflow(protein["length"])
+        looks = looks_of(self)
+        resolved = Track(window).backbone(protein["length"]).regions(protein["regions"])
+        resolved.domains(protein["resolved"], looks).overflow(protein["length"])
+        marks = key(protein["domains"], protein["regions"], looks)
+        domains = partial(Track.domains, looks=looks)
         letters = Text(protein["sequence"][int(window.start) - 1 :][: window.width])
 
         def stacked(draw: Callable[[Track, list[Row]], Track], spans: list[Row]) -> list[Text]:
@@ -64,12 +70,13 @@ class ProteinTracks(Drawing):
         tracks = {
             "": [self._ruler(window)],
             "Resolved": [resolved.text()],
-            "All domains": stacked(Track.domains, protein["domains"]),
+            "All domains": stacked(domains, protein["domains"]),
             "Repeats": stacked(Track.brackets, repeats),
             "Known": stacked(Track.brackets, protein["known"]),
             "Domain ends": curve(window.peaks(self._curve), 2, "magenta") if any(self._curve) else [],
             "Sequence": [letters] if window.scale == 1 else [],
-            "Alternatives": stacked(Track.domains, protein["alternatives"]),  # Last, as they can fill the screen.
+            "Key": list(marks.wrap(self.app.console, window.width)) if marks else [],
+            "Alternatives": stacked(domains, protein["alternatives"]),  # Last, as they can fill the screen.
         }
         return [
             Text.assemble(fit(muted("" if n else title), _TITLE_WIDTH), line)

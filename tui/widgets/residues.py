@@ -7,6 +7,7 @@ from rich.text import Text
 
 from everestdb.database.queries import Row
 from everestdb.tui.drawing.words import family_style, muted
+from everestdb.tui.looks import looks_of
 from everestdb.tui.widgets.rows import Rows
 
 _BLOCK = 10
@@ -39,7 +40,8 @@ class Residues(Rows):
         assert self._protein
         start = row["start"]
         line = Text(self._protein["sequence"][start : start + self._per_line])
-        styled = [(span, family_style(span["family"])) for span in self._protein["resolved"]]
+        looks = looks_of(self)
+        styled = [(span, family_style(looks[span["family"]])) for span in self._protein["resolved"]]
         if self._selected:
             styled.append((self._selected, Style(bold=True, underline=True)))
         for span, style in styled:

@@ -14,6 +14,7 @@ from everestdb.database.queries import Database, Row
 from everestdb.database.user_sql import Cells, ask
 from everestdb.tui.drawing.words import family_link, fit, muted, protein_link
 from everestdb.tui.links import Link, links_in
+from everestdb.tui.looks import looks_of
 from everestdb.tui.widgets.rows import Rows
 
 MAX_ROWS = 10_000  # Paging on would keep the file open, and so locked against `add`.
@@ -104,7 +105,8 @@ class Results(Rows):
             return muted("NULL")
         if cell in self._result.proteins:
             return protein_link(cell)
-        return Text.assemble(*(family_link(part) if n % 2 else part for n, part in enumerate(_FAMILY.split(cell))))
+        looks, parts = looks_of(self), enumerate(_FAMILY.split(cell))
+        return Text.assemble(*(family_link(looks[part], by_id=True) if n % 2 else part for n, part in parts))
 
 
 def _width(cell: str | None) -> int:

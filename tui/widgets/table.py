@@ -7,6 +7,7 @@ from rich.text import Text
 
 from everestdb.database.queries import Row
 from everestdb.tui.drawing.words import fit
+from everestdb.tui.looks import looks_of
 from everestdb.tui.widgets.rows import Rows
 
 _LONGEST_ENDING = len(", N-terminal")
@@ -23,7 +24,10 @@ class Column:
 
 
 class Table(Rows):
+    """Each row is about a family, whose `look` its cells may use."""
+
     columns: Sequence[Column] = ()
+    family_column = "family"
 
     def shown(self, width: int) -> list[Column]:
         return [column for column in self.columns if column.needs <= width]
@@ -35,6 +39,7 @@ class Table(Rows):
         return [self._line(self.title, width)]
 
     def draw_row(self, row: Row, width: int) -> Sequence[Text]:
+        row = row | {"look": looks_of(self)[row[self.family_column]]}
         return [self._line(lambda column: column.cell(row), width)]
 
     def _line(self, cell: Callable[[Column], str | Text], width: int) -> Text:
