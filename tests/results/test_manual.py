@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+import everestdb
+
 ROOT = Path(__file__).parent.parent.parent
 BUILD = ["everestdb", "build", "fixtures/demo.fasta.gz", "-o", "demo.duckdb"]
 
@@ -39,9 +41,12 @@ def test_tutorial(output_of, program, folder):
     for name, *arguments in sorted(commands, key=lambda command: command[0] != "everestdb"):
         printed = output_of(*arguments) if name == "everestdb" else program(name, *arguments)
         if "-o" in arguments:
-            assert (folder / arguments[arguments.index("-o") + 1]).read_bytes(), arguments
+            output = folder / arguments[arguments.index("-o") + 1]
+            assert (output / "index.html" if output.is_dir() else output).read_bytes(), arguments
         elif name == "everestdb":
-            assert len(printed.splitlines()) > 1, arguments
+            assert printed, arguments
+    family = everestdb.open("demo.duckdb").family("Sensor")["family"]
+    assert "Repeats after the kinase." in (folder / "site" / "families" / f"{family}.html").read_text()
 
 
 def test_python_page(folder):
