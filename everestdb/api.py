@@ -84,7 +84,7 @@ def boundaries(
 class FamilyDatabase:
     """A finished database. It holds the file only during a call, so it needs no closing and blocks no one.
 
-    Wherever a family is asked for, its id, your name for it or a known family's accession will do.
+    Wherever a family is asked for, its id, your name for it, a known family's accession or PROTEIN/RESIDUE will do.
     """
 
     def __init__(self, path: str | Path) -> None:

@@ -34,6 +34,7 @@ def marked_database(folder, fasta):
             "INSERT INTO link_records (family, link, other_family, n_sequences) VALUES (?, 'precedes', ?, 5)",
             [KNOWN, PIECE],
         )
+        connection.execute("UPDATE family_records SET flags = ['disordered'] WHERE family = ?", [DOWNSTREAM])
         connection.executemany(
             "INSERT INTO region_records (sequence_id, seq_start, seq_end, kind) VALUES (0, ?, ?, ?)",
             [(20 * n + 1, 20 * n + 20, kind) for n, kind in enumerate(KINDS)],

@@ -56,7 +56,7 @@ def _box(look: Look, width: int, doubtful: bool, stressed: bool) -> str:
     left, right = "<>" if look.novel else "[]"
     room = width - 2
     label = printable(look.within(room - 1) + "?" if doubtful else look.within(room)) if room > 0 else ""
-    fill = "." if doubtful else "=" if stressed else " "
+    fill = "~" if look.disordered else "." if doubtful else "=" if stressed else " "
     text = left + label.center(room + len(label) - n_cells(label), fill) + right if width > 1 else "|"
     if doubtful:
         return click.style(text, dim=True)
@@ -66,6 +66,7 @@ def _box(look: Look, width: int, doubtful: bool, stressed: bool) -> str:
 def _key(spans: list[Row], looks: Looks) -> str:
     domains = [span for span in spans if "kind" not in span]
     marks = ["<==> novel family"] * any(_look(span, looks).novel for span in domains)
+    marks += ["[~~] disordered family"] * any(_look(span, looks).disordered for span in domains)
     marks += ["[.?.] doubtful domain"] * any(map(is_doubtful, domains))
     kinds = (KINDS[kind] for kind in kinds_among(span for span in spans if "kind" in span))
     return "   ".join([*marks, *(f"{kind.character * 2} {kind.words}" for kind in kinds)])

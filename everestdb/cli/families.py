@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from everestdb.cli.pages import database_argument, print_table
-from everestdb.database.facts import best_match
+from everestdb.cli.pages import database_argument, print_facts, print_table
+from everestdb.database.facts import best_match, orphaned_notes
 from everestdb.database.queries import SORT_COLUMNS, VERDICTS, Database, FamilyFilter, Row
 from everestdb.exports.delimited import write_delimited
 from everestdb.exports.text import PlainText, title
@@ -54,6 +54,7 @@ def command(database: Database, sort: str, reverse: bool, limit: int | None, **f
     with database.connection():
         database.check_filter(where)
         families = database.families(where, sort, (sort in _ALPHABETICAL) == reverse, limit or None)
+        orphans = orphaned_notes(database) if on_terminal else {}
     columns = ["family", "label", "n_domains", "median_length", "confidence", "match", "flags", "verdict", "n_proteins"]
     rows = list(map(_cells, families))
     if not on_terminal:
@@ -66,6 +67,7 @@ def command(database: Database, sort: str, reverse: bool, limit: int | None, **f
         print_table([short_names[index] for index in used], [[row[index] for index in used] for row in rows])
         if len(families) < families[0]["n_matching"]:
             click.secho(f"{len(families):,} of {families[0]['n_matching']:,} families; -n 0 lists all.", dim=True)
+    print_facts(orphans)
 
 
 def _cells(family: Row) -> list[str]:

@@ -32,11 +32,12 @@ N_LINKS = 12
 def command(database: Database, key: str, limit: int, alignment: bool) -> None:
     """Show one family: its members, architectures, links and gene neighbours.
 
-    ID is a family's id, your name for it, or the accession or name of a known family.
+    ID is a family's id, your name for it, the accession or name of a known family, or PROTEIN/RESIDUE.
 
     \b
     everestdb family proteins.duckdb EV000042
     everestdb family proteins.duckdb PF00069 --alignment
+    everestdb family proteins.duckdb P04637/200
     """
     with database.connection():
         family = database.family(key)

@@ -16,9 +16,8 @@ def command(database: Database) -> None:
     """
     with database.connection():
         totals, stages = database.totals(), database.rows("stage_times")
-        orphans = [row["name"] or row["family"] for row in database.rows("orphaned_names")]
-        provenance = facts.provenance(database, with_folders=True)
-    print_facts(facts.contents(totals) | facts.beyond_reference(totals) | {"Orphaned notes": ", ".join(orphans)})
+        orphans, provenance = facts.orphaned_notes(database), facts.provenance(database, with_folders=True)
+    print_facts(facts.contents(totals) | facts.beyond_reference(totals) | orphans)
     heading("Made from")
     print_facts(provenance)
     heading("Time")

@@ -1,11 +1,12 @@
 """A database's figures in words, shared by `info`, `annotate`, the family pages and the report."""
 
 import json
+from collections.abc import Iterable
 from pathlib import PurePath
 
 from everestdb.database.queries import Database, Row
 
-MAX_FILES_LISTED = 10
+MAX_LISTED = 10
 
 
 def percentage(part: int, whole: int) -> str:
@@ -46,6 +47,13 @@ def beyond_reference(totals: Row) -> dict[str, str]:
     }
 
 
+def orphaned_notes(database: Database) -> dict[str, str]:
+    """The names by which to ask for the notes whose family is gone."""
+    names = [row["name"] or row["family"] for row in database.rows("orphaned_notes")]
+    more = [f"and {len(names) - MAX_LISTED:,} more in the view orphaned_notes"] if names[MAX_LISTED:] else []
+    return {"Orphaned notes": ", ".join(names[:MAX_LISTED] + more)}
+
+
 def provenance(database: Database, with_folders: bool) -> dict[str, str]:
     """Leave the folders out of what may be published."""
     lines = {}
@@ -55,11 +63,11 @@ def provenance(database: Database, with_folders: bool) -> dict[str, str]:
             f"{release['finished_at']:%Y-%m-%d %H:%M} UTC, {parameters(release)}"
         )
     files = database.rows("input_files")
-    for number, file in enumerate(files[:MAX_FILES_LISTED], 1):
+    for number, file in enumerate(files[:MAX_LISTED], 1):
         path = file["path"] if with_folders else PurePath(file["path"]).name
         lines[f"Input {number}"] = f"{path} ({file['kind']}, SHA-256 {file['sha256'][:12]}…)"
-    if files[MAX_FILES_LISTED:]:
-        lines["More inputs"] = f"{len(files) - MAX_FILES_LISTED:,}, in the input_files table"
+    if files[MAX_LISTED:]:
+        lines["More inputs"] = f"{len(files) - MAX_LISTED:,}, in the input_files table"
     if issues := database.rows("input_issues"):
         lines["Input issues"] = ", ".join(f"{row['n_records']:,} {row['issue']} ({row['action']})" for row in issues)
     return lines
@@ -106,6 +114,16 @@ def best_match(family: Row) -> str:
         return "overlaps known domains" if family["novelty"] else ""
     names = " ".join(filter(None, (family["reference_family"], family["reference_name"])))
     return f"{'' if is_its_match(family) else 'overlaps '}{names} ({family['reference_score']:.2f})"
+
+
+def short_match(family: Row) -> str:
+    """For a list: the name of the known family that a family is, or after a ~ that of one which it only overlaps."""
+    name = family["novelty"] == "known" and (family["reference_name"] or family["reference_family"])
+    return f"{'' if is_its_match(family) else '~ '}{name}" if name else ""
+
+
+def flagged(label: str, remarks: Iterable[str | None]) -> str:
+    return label + "".join(f" [{remark.replace('_', ' ')}]" for remark in remarks if remark)
 
 
 def is_its_match(family: Row) -> bool:

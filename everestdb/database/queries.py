@@ -147,6 +147,7 @@ class Database:
     def family(self, key: str) -> Row:
         """The family with this id or user's name, or that best matches this reference accession or name.
 
+        PROTEIN/RESIDUE or PROTEIN/START-END is the family there, whatever id a build has given it.
         The row has the columns of `families` and `alternative`, which is true for one of `alternative_families`.
         Those have no consensus, alignment, origin or scores. Nor has one of `orphaned_notes`, for which `orphaned` is
         true as well, and which has only its members.
@@ -156,6 +157,8 @@ class Database:
                 return found[0]
             if found := self.rows("family_overlapping", key=key):
                 return self.family(found[0]["family"])
+            if place := re.fullmatch(r"(.+)/(\d{1,9})(?:-(\d{1,9}))?", key):
+                return self.family(self._family_at(place[1], int(place[2]), int(place[3] or place[2])))
             history = self.history(key)
         if history:
             successor = history[-1]["other_family"]
@@ -164,6 +167,15 @@ class Database:
         raise InputError(
             f"{self.path} has no family {key!r}.", hint="`everestdb families FILE --search TEXT` finds ids."
         )
+
+    def _family_at(self, protein: str, start: int, end: int) -> str:
+        """A domain with exactly these ends comes first, and then the one of the architecture that overlaps most."""
+        found = self.protein(protein)
+        exact = [span for span in found["domains"] if (span["seq_start"], span["seq_end"]) == (start, end)]
+        near = [span for span in exact + found["resolved"] if span["seq_start"] <= end and start <= span["seq_end"]]
+        if not near:
+            raise InputError(f"{protein} has no domain there.", hint="`everestdb protein` shows where it has.")
+        return str(max(near, key=lambda span: min(end, span["seq_end"]) - max(start, span["seq_start"]))["family"])
 
     def members(self, family: str, limit: int | None = None, offset: int = 0) -> list[Row]:
         """A page of a family's domains, best first. `resolved` and `known` list the spans on the same protein."""

@@ -65,11 +65,13 @@ def export(
         raise InputError(f"A confidence is between 0 and 1, and {min_confidence} is not.")
     with database.connection():
         hidden = [row["family"] for row in database.rows("export_hidden", verdict=verdict, confidence=min_confidence)]
+        orphans = database.rows("orphaned_notes") if families is None and not novel and not min_confidence else []
         selection = Selection(
             database,
             _family_ids(database, families, novel, hidden, format) if families is not None or novel or hidden else None,
             None if proteins is None else _protein_names(database, proteins),
             hidden,
+            [note for note in orphans if verdict in (None, note["verdict"])],
             verdict,
             min_confidence,
             **switches,

@@ -10,7 +10,7 @@ from everestdb.exports import Selection, methods
 from everestdb.exports.drawing.charts import HEIGHT, WIDTH, bar_chart
 from everestdb.exports.drawing.diagram import BOX_HEIGHT, family_tag, key, track
 from everestdb.exports.drawing.markup import element, html_page, moved, picture
-from everestdb.exports.drawing.tables import Cell, facts_table, table
+from everestdb.exports.drawing.tables import Cell, facts_table, orphaned_notes, table
 
 N_FAMILIES = 25
 TRACK_WIDTH = 260
@@ -33,6 +33,7 @@ def export(selection: Selection, handle: IO[str]) -> None:
         _families(selection, database.rows("novel_families", limit=None), "Usual neighbours")
         if totals["n_reference_domains"]
         else element("p", "There is no reference to compare with. everestdb annotate attaches one."),
+        *orphaned_notes(selection.orphans),
         element("h2", "The run"),
         facts_table(facts.provenance(database, with_folders=False)),
         element("h3", "Stages"),
@@ -85,11 +86,10 @@ def _example(selection: Selection, family: str) -> Row:
 def _family(selection: Selection, family: Row, example: Row) -> list[Cell]:
     look, length = selection.looks[family["family"]], example["protein_length"]
     id = element("div", "" if look.name == look.family else look.family, class_="faint")
-    remarks = "".join(f" [{remark}]" for remark in (*family["flags"], family["verdict"]) if remark)
     drawn = moved(1, 3, *track(length, example, TRACK_WIDTH / length, selection.looks))
     return [
         element("div", family_tag(look), id),
-        look.label + remarks,
+        facts.flagged(look.label, (*family["flags"], family["verdict"])),
         *(family[column] for column in ("n_domains", "median_length", "confidence")),
         picture(TRACK_WIDTH + 2, BOX_HEIGHT + 6, drawn),
         ", ".join(family["neighbours"]) if "neighbours" in family else facts.best_match(family),

@@ -32,6 +32,7 @@ class Selection:
     families: list[str] | None
     proteins: list[str] | None
     hidden: list[str]  # They lack the verdict or the confidence, and are not even drawn beside the chosen families.
+    orphans: list[Row]  # The chosen notes whose family is gone.
     verdict: str | None
     min_confidence: float | None
     resolved: bool

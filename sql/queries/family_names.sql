@@ -1,6 +1,6 @@
 -- One row per family, alternative family and orphaned note, with what a drawing says of it.
-SELECT family, name, known_name, label, novel FROM families
+SELECT family, name, known_name, label, novel, 'disordered' IN flags AS disordered FROM families
 UNION ALL
-SELECT family, name, known_name, label, NULL FROM alternative_families
+SELECT family, name, known_name, label, NULL, false FROM alternative_families
 UNION ALL
-SELECT family, name, NULL, '', NULL FROM orphaned_notes;
+SELECT family, name, NULL, '', NULL, false FROM orphaned_notes;

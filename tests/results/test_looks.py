@@ -142,6 +142,26 @@ def test_the_matrix_counts_a_gene_once(exported, marked):
     assert exported(marked, "matrix", families=IN_ISOFORMS).read_text() == f"family\ta\tb\n{IN_ISOFORMS}\t0\t3\n"
 
 
+def test_a_disordered_family_does_not_pass_for_a_domain(output_of, exported, marked):
+    assert re.search(r"\[~+EV0*5~+\].*disordered family", output_of("protein", marked.path, "p11"), re.S)
+    assert "disordered" not in output_of("protein", marked.path, "p10")
+    assert "disordered family" in exported(marked, "svg", proteins="p11").read_text()
+    assert "[disordered]" in (exported(marked, "site") / "index.js").read_text()
+
+
+def test_a_family_is_found_by_a_place_on_a_protein(error_of, marked):
+    places = {"p5/131": KNOWN, "p5/261-330": PIECE, "p5/250-300": PIECE, "p5/1-262": KNOWN, "p0/400": NOVEL}
+    assert {place: marked.family(place)["family"] for place in places} == places
+    assert "p5 has no domain there" in error_of("family", marked.path, "p5/331")
+    assert "no protein 'p99'" in error_of("family", marked.path, "p99/1")
+
+
+def test_pages_list_the_orphaned_notes_that_are_chosen(exported, marked):
+    for options, is_listed in (({}, True), ({"verdict": "accepted"}, False)):
+        pages = exported(marked, "report", **options), exported(marked, "site", **options) / "index.html"
+        assert ["Worth a look." in page.read_text() for page in pages] == [is_listed] * 2
+
+
 def test_an_orphaned_note_is_shown_but_not_exported(output_of, error_of, marked):
     page = output_of("family", marked.path, "Lost")
     assert all(words in page for words in ("orphaned", "Worth a look.", "old/11-13"))

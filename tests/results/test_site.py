@@ -15,11 +15,12 @@ from everestdb.exports.folders import LISTING
 # Uses the list as a visitor would, and leaves what it saw in the page.
 VISIT = """<script>addEventListener("load", () => {
   const column = (n) => [...document.querySelectorAll("#rows tr")].map((row) => row.cells[n].textContent);
+  const ids = () => column(1).map((id, n) => id || column(0)[n]);
   const click = (title) => [...document.querySelectorAll("th button")].find((b) => b.textContent === title).click();
   const type = (text) => { search.value = text; search.dispatchEvent(new Event("input")); };
-  const seen = { all: column(1) };
-  click("Length"); seen.longest = column(1);
-  click("Length"); seen.shortest = column(1);
+  const seen = { all: ids() };
+  click("Length"); seen.longest = ids();
+  click("Length"); seen.shortest = ids();
   type("ACYL onload"); seen.found = column(0); seen.address = location.hash;
   type("no such thing"); seen.none = count.textContent;
   document.body.textContent = JSON.stringify(seen);

@@ -50,10 +50,12 @@ async def test_gene_neighbours_lead_to_their_families(browse):
         assert "← 1 downstream" in user.sees
         await user.press("enter")
         assert user.subject == DOWNSTREAM
+        assert all(words in user.sees for words in ("⚠ disordered", "▏~~~", "disordered family"))
 
 
 async def test_an_orphaned_note_opens_in_every_view(browse):
     async with browse() as user:
+        assert "Orphaned notes, which g opens: Lost" in user.sees
         await user.go_to("Lost")
         assert all(words in user.sees for words in ("orphaned", "Worth a look.", "11-13"))
         await user.press(*["tab"] * 6)

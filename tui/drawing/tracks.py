@@ -76,7 +76,8 @@ class Track:
                 room = len(cells) - 1 - (cells.stop == self.window.width)  # An arrow there would cut the name short.
                 label = look.within(room - 1) + "?" if doubtful and room > 0 else look.within(room)
                 fill = style + Style(color=look.colour, dim=False) if doubtful else style
-                self.write(cells.start, ("◆" if look.novel else "▏").ljust(len(cells), "░" if doubtful else " "), fill)
+                texture = "~" if look.disordered else "░" if doubtful else " "
+                self.write(cells.start, ("◆" if look.novel else "▏").ljust(len(cells), texture), fill)
                 self.write(cells.start + 1 + (room - n_cells(label)) // 2, label, style)
         return self
 
@@ -119,6 +120,7 @@ class Track:
 def key(domains: Sequence[Row], regions: Sequence[Row], looks: Looks) -> Text:
     """What the marks among these spans mean."""
     marks = [("◆", "novel family")] * any(looks[span["family"]].novel for span in domains)
+    marks += [("▏~~", "disordered family")] * any(looks[span["family"]].disordered for span in domains)
     marks += [("░?░", "doubtful domain")] * any(map(is_doubtful, domains))
     marks += [(KINDS[kind].character * 2, KINDS[kind].words) for kind in kinds_among(regions)]
     return Text("  ").join(Text.assemble(mark, muted(f" {words}")) for mark, words in marks)

@@ -7,6 +7,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 
+from everestdb.database.facts import orphaned_notes
 from everestdb.database.queries import Row
 from everestdb.exports.drawing.spread import interval
 from everestdb.tui import exports
@@ -25,6 +26,7 @@ class Overview(NamedTuple):
     sizes: list[Row]
     lengths: list[Row]
     largest: list[Row]
+    orphans: dict[str, str]
 
 
 class OverviewPage(Page):
@@ -35,9 +37,9 @@ class OverviewPage(Page):
         yield FamilyTable()
 
     def fetch(self) -> Overview:
-        rows = self.database.rows
-        largest = self.database.families(limit=N_LARGEST)
-        return Overview(self.database.totals(), rows("family_sizes"), rows("domain_lengths"), largest)
+        database, rows = self.database, self.database.rows
+        largest, orphans = database.families(limit=N_LARGEST), orphaned_notes(database)
+        return Overview(database.totals(), rows("family_sizes"), rows("domain_lengths"), largest, orphans)
 
     def fill(self, overview: Overview) -> None:
         self.query_one("#summary", Drawing).show(lambda width: _summary(overview, width))
@@ -54,6 +56,9 @@ class OverviewPage(Page):
 
 def _summary(overview: Overview, width: int) -> list[Text]:
     counts = _counts(overview.totals, width)
+    counts += [
+        Text(f"⚠ {title}, which g opens: {names}", "yellow") for title, names in overview.orphans.items() if names
+    ]
     if not overview.totals["n_families"]:
         return [
             *counts,

@@ -4,7 +4,7 @@ from rich.text import Text
 from textual import events
 from textual.message import Message
 
-from everestdb.database.facts import is_its_match
+from everestdb.database.facts import is_its_match, short_match
 from everestdb.database.queries import Row
 from everestdb.tui.drawing.words import ACCENT, VERDICT_MARKS, family_link, family_words, muted
 from everestdb.tui.widgets.table import Column, Table
@@ -13,8 +13,7 @@ from everestdb.tui.widgets.table import Column, Table
 def _match(family: Row) -> Text:
     if family["novelty"] != "known":
         return Text("novel", "green") if family["novel"] else muted(family["novelty"] or "")
-    name = family["reference_name"] or family["reference_family"] or "known"
-    return Text(name) if is_its_match(family) else muted(f"~ {name}")
+    return (Text if is_its_match(family) else muted)(short_match(family) or "~ known")
 
 
 def _verdict(family: Row) -> Text:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from xml.etree.ElementTree import Element
 
@@ -105,6 +106,8 @@ def key(proteins: Sequence[Row], looks: Looks) -> list[Element]:
     symbols = {}
     if any(looks[span["family"]].novel for span in domains):
         symbols["novel family"] = _box(_NOVEL_SAMPLE, False, _SWATCH)
+    if any(looks[span["family"]].disordered for span in domains):
+        symbols["disordered family"] = _box(replace(_SAMPLE, disordered=True), False, _SWATCH)
     if any(map(is_doubtful, domains)):
         symbols["doubtful domain"] = _box(_SAMPLE, True, _SWATCH)
     for kind in kinds_among(span for protein in proteins for span in protein["regions"]):
@@ -153,6 +156,8 @@ def _box(look: Look, doubtful: bool, width: float) -> list[Element]:
         shapes = [outline(fill="white"), dashed]
     else:
         shapes = [outline(fill=look.colour, stroke=INK, stroke_width=0.6)]
+    if look.disordered:
+        shapes.append(moved(0, _MIDDLE + 3, *_region("disorder", width)))
     if label := look.within(width - (8 if look.novel else 4), partial(text_width, size=11)):
         ink = INK if doubtful else look.ink
         shapes.append(element("text", label, x=width / 2, y=13, text_anchor="middle", font_size=11, fill=ink))

@@ -27,6 +27,7 @@ class Look:
     label: str
     novel: bool
     colour: str
+    disordered: bool = False  # A conserved motif without a fold, which must not pass for a domain.
 
     @property
     def ink(self) -> str:
@@ -63,7 +64,7 @@ class Looks:
             row, novel = self._rows.get(family, {}), family in self._novel
             colour = self._colours.get(family) or family_colour(family, novel)
             name, label = one_line(given_name(row)) or family, one_line(row.get("label", ""))
-            self._made[family] = Look(family, name, label, novel, colour)
+            self._made[family] = Look(family, name, label, novel, colour, row.get("disordered", False))
         return self._made[family]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from xml.etree.ElementTree import Element
 
+from everestdb.database.queries import Row
 from everestdb.exports.drawing.markup import element
 
 Cell = str | int | float | Element | None
@@ -27,6 +28,13 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Element:
 
     body = element("tbody", *(line("td", row) for row in rows))
     return element("table", element("thead", line("th", columns)), body, class_="list")
+
+
+def orphaned_notes(notes: Sequence[Row]) -> list[Element]:
+    """A section for the notes whose family is gone, if there are any."""
+    columns = {"family": "Id", "name": "Name", "note": "Note", "verdict": "Verdict", "n_domains": "Domains it had"}
+    listed = table(list(columns.values()), ([note[column] for column in columns] for note in notes))
+    return [element("h2", "Notes whose family is gone"), listed] if notes else []
 
 
 def _shown(cell: Cell) -> str | Element:

@@ -11,29 +11,31 @@ from everestdb.database import facts
 from everestdb.database.queries import Row
 from everestdb.exports import methods
 from everestdb.exports.drawing.markup import element
-from everestdb.exports.drawing.tables import facts_table
+from everestdb.exports.drawing.tables import facts_table, orphaned_notes
 from everestdb.exports.site.frame import Site
 from everestdb.exports.text import one_line
 
 # A column's title, and how site.js treats it.
 _FAMILY_COLUMNS = {
     "Family": "link",
-    "Id": "text",
+    "Id": "id",
     "Description": "text",
+    "Best known match": "text",
     "Domains": "count",
     "Sources": "count",
     "Length": "count",
     "Confidence": "share",
     "Novelty": "choice",
     "Verdict": "choice",
-    "Known match, flags and note": "hidden",
+    "Accession and note": "hidden",
 }
 _PROTEIN_COLUMNS = {"Protein": "link", "Description": "text", "Source": "choice", "Length": "count", "Domains": "text"}
 
 
 def write_lists(site: Site) -> None:
     families = [_family_row(site, family) for family in site.families.values()]
-    _write_list(site, "index", "Domain families", "Name, id, description or note", _FAMILY_COLUMNS, families)
+    orphans = orphaned_notes(site.selection.orphans)
+    _write_list(site, "index", "Domain families", "Name, id, description or note", _FAMILY_COLUMNS, families, *orphans)
     proteins = [_protein_row(site, protein) for protein in site.proteins.values()]
     _write_list(site, "proteins", "Proteins", "Name, description or domain", _PROTEIN_COLUMNS, proteins)
     totals = site.database.totals()
@@ -50,8 +52,9 @@ def write_lists(site: Site) -> None:
 def _family_row(site: Site, family: Row) -> Row:
     look = site.looks[family["family"]]
     numbers = (family["n_domains"], family["n_sources"], family["median_length"], round(family["confidence"], 2))
-    hidden = " ".join(filter(None, (facts.best_match(family), *family["flags"], family["note"])))
-    cells = [look.name, look.family, look.label, *numbers, family["novelty"] or "", family["verdict"] or "", hidden]
+    words = look.name, look.family, facts.flagged(look.label, family["flags"]), facts.short_match(family)
+    hidden = " ".join(filter(None, (family["reference_family"], family["note"])))
+    cells = [*words, *numbers, family["novelty"] or "", family["verdict"] or "", hidden]
     address = f"families/{site.family_file(look.family)}.html"
     return {"to": address, "colour": look.colour, "novel": look.novel, "cells": _plain(cells)}
 
@@ -66,9 +69,11 @@ def _plain(cells: list) -> list:
     return [one_line(cell) if isinstance(cell, str) else cell for cell in cells]
 
 
-def _write_list(site: Site, page: str, title: str, hint: str, columns: dict[str, str], rows: Sequence[Row]) -> None:
+def _write_list(
+    site: Site, page: str, title: str, hint: str, columns: dict[str, str], rows: Sequence[Row], *below: Element
+) -> None:
     site.write(f"{page}.js", f"showList({json.dumps(columns)}, {json.dumps(rows, separators=(',', ':'))});\n")
-    site.write_page(f"{page}.html", title, element("h1", title), *_empty_list(hint), data=f"{page}.js")
+    site.write_page(f"{page}.html", title, element("h1", title), *_empty_list(hint), *below, data=f"{page}.js")
 
 
 def _empty_list(hint: str) -> list[Element]:

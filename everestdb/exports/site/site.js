@@ -9,7 +9,7 @@ function make(tag, properties, ...content) {
   return node;
 }
 
-// `kinds` maps each column's title to link, text, choice, count, share or hidden. The search, the choices and the order
+// `kinds` maps each column's title to link, id, text, choice, count, share or hidden. The search, the choices and the order
 // are kept in the address, so that a list can be bookmarked and the back button returns to it.
 function showList(kinds, rows) {
   const [search, choices, count, titles, body, more] = ["search", "choices", "count", "titles", "rows", "more"].map(
@@ -17,7 +17,8 @@ function showList(kinds, rows) {
   );
   const columns = Object.entries(kinds)
     .map(([title, kind], index) => ({ title, kind, index, isNumber: kind === "count" || kind === "share" }))
-    .filter(({ kind, index }) => kind !== "hidden" && rows.some((row) => row.cells[index] !== ""));
+    .filter(({ kind, index }) => kind !== "hidden" && rows.some((row) => row.cells[index] !== ""))
+    .filter(({ kind, index }) => kind !== "id" || rows.some((row) => row.cells[index] !== row.cells[0]));
   const state = new URLSearchParams(location.hash.slice(1));
   const alphabet = new Intl.Collator("en", { numeric: true });
   let ordered = rows;
@@ -33,6 +34,7 @@ function showList(kinds, rows) {
     if (isNumber) {
       return make("td", { className: "number" }, kind === "share" ? value.toFixed(2) : value.toLocaleString("en"));
     }
+    if (kind === "id") return make("td", { className: "faint" }, value === row.cells[0] ? "" : value);
     if (kind !== "link") return make("td", { className: kind }, value);
     const swatch = row.colour ? [make("i", { className: row.novel ? "novel" : "", style: `background: ${row.colour}` })] : [];
     return make("td", {}, make("a", { href: row.to, className: "family", title: value }, ...swatch, value));
