@@ -32,7 +32,7 @@ def shuffled(rows: pl.DataFrame, column: str, salt: str) -> pl.DataFrame:
 
 
 def labelled_domains(data: Path, name: str) -> pl.DataFrame:
-    """protein, seq_start, seq_end, family, clan and is_held_out. Clans are Pfam 34's, and a lone family is its own."""
+    """protein, seq_start, seq_end, family, name, is_held_out and Pfam 34's clan. A lone family is its own clan."""
     options = {"separator": "\t", "infer_schema": False, "quote_char": None}
     clans = pl.read_csv(data / "Pfam34.clans.tsv.gz", has_header=False, columns=[0, 1], **options)
     clans.columns = ["family", "current"]
@@ -44,6 +44,7 @@ def labelled_domains(data: Path, name: str) -> pl.DataFrame:
             seq_start=pl.col("start").cast(pl.Int32),
             seq_end=pl.col("end").cast(pl.Int32),
             family="family",
+            name="name",
             clan=pl.coalesce("current", "clan", "family"),
         )
     )

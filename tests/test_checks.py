@@ -15,6 +15,7 @@ DAMAGE = {
     "protein_names": "INSERT INTO protein_records FROM protein_records LIMIT 1",
     "protein_sequences": "DELETE FROM protein_records WHERE sequence_id = 0",
     "protein_sources": "DELETE FROM input_files",
+    "regions": "INSERT INTO region_records SELECT sequence_id, seq_start, seq_end, 'linker' FROM domain_records",
     "sequence_ids": "UPDATE sequences SET sequence_id = 1 WHERE sequence_id = 0",
     "sequence_residues": "UPDATE sequences SET residues = lower(residues)",
     "spans": "UPDATE domain_records SET seq_end = seq_end + 10000",

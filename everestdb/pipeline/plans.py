@@ -12,6 +12,7 @@ from everestdb.stages.families.link import link
 from everestdb.stages.families.model_sets import model_sets
 from everestdb.stages.families.name import name
 from everestdb.stages.families.pick import pick
+from everestdb.stages.families.regions import regions
 from everestdb.stages.families.summarise import summarise
 from everestdb.stages.families.vote import vote
 from everestdb.stages.prepare.carry import carry
@@ -73,6 +74,7 @@ def _discovery(rounds: int, trains: bool) -> list[Planned]:
         Planned(model_sets, 0, "Building their models", {}),
         Planned(vote, 0, "Voting on domains", {}),
         Planned(name, 0, "Settling overlaps", {}),
+        Planned(regions, 0, "Marking what is no domain", {}),
         Planned(link, 0, "Linking families", {}),
         Planned(summarise, 0, "Labelling families", {}),
     ]

@@ -1,4 +1,4 @@
--- Every domain and repeat lies inside its sequence.
+-- Every domain, repeat and region lies inside its sequence.
 WITH spans AS (
     SELECT 'domain_records' AS in_table, sequence_id, seq_start, seq_end FROM domain_records
     UNION ALL
@@ -7,6 +7,8 @@ WITH spans AS (
     SELECT 'reference_domains', sequence_id, seq_start, seq_end FROM reference_domains
     UNION ALL
     SELECT 'repeats', sequence_id, seq_start, seq_end FROM repeats
+    UNION ALL
+    SELECT 'region_records', sequence_id, seq_start, seq_end FROM region_records
 )
 SELECT in_table, sequence_id, seq_start, seq_end, length
 FROM spans

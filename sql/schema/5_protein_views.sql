@@ -87,6 +87,18 @@ COMMENT ON COLUMN architectures.families IS 'The same ids as a list.';
 COMMENT ON COLUMN architectures.n_domains IS 'Number of resolved domains.';
 COMMENT ON COLUMN architectures.coverage IS 'Share of the residues inside a resolved domain, 0 to 1.';
 
+CREATE VIEW regions AS
+SELECT p.protein, p.source, r.seq_start, r.seq_end, r.kind, r.seq_end - r.seq_start + 1 AS length
+FROM region_records AS r
+JOIN proteins AS p ON p.sequence_id = r.sequence_id;
+COMMENT ON VIEW regions IS 'What lies outside the resolved domains, predicted from the residues. No two overlap.';
+COMMENT ON COLUMN regions.protein IS 'The protein''s name, as in proteins.';
+COMMENT ON COLUMN regions.source IS 'The genome or sample that the protein came from.';
+COMMENT ON COLUMN regions.seq_start IS 'First residue, counting from 1.';
+COMMENT ON COLUMN regions.seq_end IS 'Last residue, inclusive.';
+COMMENT ON COLUMN regions.kind IS 'signal_peptide, membrane, coiled_coil, linker, low_complexity or disorder.';
+COMMENT ON COLUMN regions.length IS 'Length in residues.';
+
 CREATE VIEW alternative_domains AS
 SELECT p.protein, p.source, a.seq_start, a.seq_end, a.family, a.seq_end - a.seq_start + 1 AS length
 FROM alternative_records AS a

@@ -60,7 +60,7 @@ COMMENT ON COLUMN families.n_sequences IS 'Distinct sequences among those protei
 COMMENT ON COLUMN families.n_sources IS 'Sources among those proteins.';
 COMMENT ON COLUMN families.median_length IS 'Median length of the domains, in residues.';
 COMMENT ON COLUMN families.confidence IS 'Estimated probability that the family is one whole domain with the right members, 0 to 1.';
-COMMENT ON COLUMN families.flags IS 'Any of low_complexity, coiled_coil, membrane and repeat.';
+COMMENT ON COLUMN families.flags IS 'Any of low_complexity, coiled_coil, membrane, disordered and repeat.';
 COMMENT ON COLUMN families.reference_family IS 'The known family that it matches best.';
 COMMENT ON COLUMN families.reference_name IS 'That family''s name.';
 COMMENT ON COLUMN families.reference_score IS 'Shared domains over the union of the two families, 0 to 1.';
@@ -168,7 +168,7 @@ COMMENT ON COLUMN novel_families.n_proteins IS 'Proteins with at least one of th
 COMMENT ON COLUMN novel_families.n_sources IS 'Sources among those proteins.';
 COMMENT ON COLUMN novel_families.median_length IS 'Median length of the domains, in residues.';
 COMMENT ON COLUMN novel_families.confidence IS 'Estimated probability that the family is one whole domain with the right members, 0 to 1.';
-COMMENT ON COLUMN novel_families.flags IS 'Any of low_complexity, coiled_coil, membrane and repeat.';
+COMMENT ON COLUMN novel_families.flags IS 'Any of low_complexity, coiled_coil, membrane, disordered and repeat.';
 COMMENT ON COLUMN novel_families.neighbours IS 'The three families most often beside it, each with your name for it or its known name.';
 COMMENT ON COLUMN novel_families.name IS 'The name that you gave it.';
 COMMENT ON COLUMN novel_families.verdict IS 'Your verdict: accepted, doubtful or rejected.';

@@ -3,7 +3,7 @@ import polars as pl
 import pytest
 import twins
 
-from everestdb.kernels import linkage, nature
+from everestdb.kernels import linkage
 from everestdb.kernels.alphabet import BACKGROUND, UNKNOWN, decode, encode
 from everestdb.kernels.complexity import masked
 from everestdb.kernels.copies import Likeness, representatives
@@ -68,18 +68,3 @@ def test_only_the_low_complexity_part_is_masked():
     codes = masked(pl.Series([random_protein(100, 7) + "QQQQQQQPQQQQQQQQQQQQ" + random_protein(100, 8)])).codes(0)
     assert (codes[100:120] == UNKNOWN).sum() >= 19
     assert not (np.delete(codes, np.s_[85:135]) == UNKNOWN).any()
-
-
-@pytest.mark.parametrize(
-    ("residues", "flag"),
-    [
-        ("RMKQLEDKVEELLSKNYHLENEVARLKKLVGER", "coiled_coil"),  # The leucine zipper of GCN4.
-        ("EPEITLIIFGVMAGVIGTILLISYGIRRLIKK", "membrane"),  # The helix of glycophorin A.
-        ("GPPGPPGPPGAPGPQGFQGPPGEPGEPGASGPMGPRGPPGPPG", "low_complexity"),  # Collagen.
-        ("MQIFVKTLTGKTITLEVEPSDTIENVKAKIQDKEGIPPDQQRLIFAGKQLEDGRTLSDYNIQKESTLHLVLRLRGG", None),  # Ubiquitin.
-    ],
-)
-def test_flags(residues, flag):
-    codes, starts, lengths = encode(pl.Series([residues]))
-    flagged = nature.flagged_shares(codes, starts, starts + lengths) >= nature.FLAG_SHARES
-    assert np.array(nature.FLAGS)[flagged].tolist() == ([flag] if flag else [])

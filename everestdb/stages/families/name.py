@@ -6,18 +6,14 @@ import numpy as np
 import polars as pl
 
 from everestdb.engine.voting import winners
-from everestdb.kernels import nature
-from everestdb.kernels.alphabet import Sequences, decode
-from everestdb.kernels.fitting import evenly
+from everestdb.kernels.alphabet import decode
 from everestdb.kernels.profiles import CONSENSUS, from_bytes
 from everestdb.selector.candidates import MIN_DOMAINS
 from everestdb.staging.contract import Output, Step, stage
+from everestdb.staging.flags import family_flags
 from everestdb.staging.history import history
 from everestdb.staging.keeping import Keeping
 from everestdb.staging.sequences import all_sequences
-
-FLAG_SAMPLE = 12
-MIN_REPEAT_DOMAINS_EACH = 1.8
 
 
 @stage(
@@ -55,7 +51,7 @@ def name(step: Step, keeping: Keeping) -> Iterator[Output]:
     consensus = [
         decode(from_bytes(stored)[:, CONSENSUS]) for stored in voters.filter(voter=0).sort("family")["profile"]
     ]
-    flags = _flags(domains.join(new, "family", "semi"), all_sequences(step))
+    flags = family_flags(domains.join(new, "family", "semi"), all_sequences(step))
 
     gone = old_families.join(sizes, "family", "anti")["family"]
     for table in ("family_records", "family_models"):
@@ -89,22 +85,3 @@ def _settled(offered: pl.DataFrame, established: pl.Series, keeping: Keeping) ->
                 break
             offered, won = staying, winners(staying)
     return won
-
-
-def _flags(domains: pl.DataFrame, sequences: Sequences) -> pl.Series:
-    """For each family, in order of id."""
-    domains = domains.sort("family", "sequence_id", "start")
-    starts, stops = sequences.spans(domains)
-    sizes = domains.group_by("family", maintain_order=True).agg(pl.len(), pl.col("sequence_id").n_unique())
-    flags, first = [], 0
-    for _, n_domains, n_sequences in sizes.iter_rows():
-        sample = first + evenly(n_domains, FLAG_SAMPLE)
-        is_flagged = nature.flagged_shares(sequences.residues, starts[sample], stops[sample]) >= nature.FLAG_SHARES
-        flags.append(
-            [
-                *np.array(nature.FLAGS)[is_flagged].tolist(),
-                *["repeat"] * (n_domains >= MIN_REPEAT_DOMAINS_EACH * n_sequences),
-            ]
-        )
-        first += n_domains
-    return pl.Series(flags, dtype=pl.List(pl.String))
