@@ -1,13 +1,12 @@
 """Each protein's boundary curve, above the strongest fragments behind it."""
 
 from typing import IO
-from xml.etree.ElementTree import Element, tostring
 
 import polars as pl
 
 from everestdb.exports.drawing.charts import round_step
 from everestdb.exports.drawing.colours import family_colour
-from everestdb.exports.drawing.markup import FAINT, RULE, element, moved, picture
+from everestdb.exports.drawing.markup import FAINT, RULE, Element, element, moved, picture
 
 _LEFT, _WIDTH, _RIGHT = 60, 640, 220
 _TOP, _HEIGHT, _AXIS, _LANE = 50, 110, 34, 13
@@ -27,7 +26,7 @@ def write_curves(
         shapes = [*_axes(len(curve), threshold), *_curve(curve, calls_of[key], scale), *_fragments(shown, scale)]
         panels.append(moved(_LEFT, y + _TOP, *shapes))
         y += _TOP + _HEIGHT + _AXIS + _LANE * len(shown) + 6
-    handle.write(tostring(picture(_LEFT + _WIDTH + _RIGHT, y, *panels), encoding="unicode") + "\n")
+    handle.write(picture(_LEFT + _WIDTH + _RIGHT, y, *panels) + "\n")
 
 
 def _strongest(fragments: pl.DataFrame) -> pl.DataFrame:

@@ -1,12 +1,11 @@
 """The histograms of the EVEREST paper's figure 5."""
 
 from typing import IO
-from xml.etree.ElementTree import Element, tostring
 
 import polars as pl
 
 from everestdb.exports.drawing.charts import HEIGHT, WIDTH, bar_chart, grid_chart
-from everestdb.exports.drawing.markup import moved, picture
+from everestdb.exports.drawing.markup import Element, moved, picture
 from everestdb.known.evaluation import MIN_MEMBERS, RULES, Evaluation
 
 SCORE_BINS = 10
@@ -26,7 +25,7 @@ def write_plot(evaluation: Evaluation, handle: IO[str]) -> None:
     for column, (heading, families) in enumerate(panels.items()):
         charts.append(moved(column * WIDTH, 0, *_scores(heading, families)))
         charts.append(moved(column * WIDTH, HEIGHT, *_grid(_judged(families, "paper"))))
-    handle.write(tostring(picture(len(panels) * WIDTH, 2 * HEIGHT, *charts), encoding="unicode") + "\n")
+    handle.write(picture(len(panels) * WIDTH, 2 * HEIGHT, *charts) + "\n")
 
 
 def _judged(families: pl.DataFrame, rule: str) -> pl.DataFrame:

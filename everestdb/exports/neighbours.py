@@ -1,7 +1,6 @@
 """The genes around each family's, as an editable picture."""
 
 from typing import IO
-from xml.etree.ElementTree import tostring
 
 from everestdb.exports import Selection
 from everestdb.exports.drawing.gene_order import gene_order
@@ -11,4 +10,4 @@ MAX_FAMILIES = 100
 
 def export(selection: Selection, handle: IO[str]) -> None:
     widespread = sorted(selection.gene_neighbours().items(), key=lambda item: -item[1][0]["n_sources"])
-    handle.write(tostring(gene_order(widespread[:MAX_FAMILIES], selection.looks), encoding="unicode") + "\n")
+    handle.write(gene_order(widespread[:MAX_FAMILIES], selection.looks) + "\n")

@@ -2,14 +2,13 @@
 
 from importlib import resources
 from typing import IO
-from xml.etree.ElementTree import Element
 
 from everestdb.database import facts
 from everestdb.database.queries import Database, Row
 from everestdb.exports import Selection, methods
 from everestdb.exports.drawing.charts import HEIGHT, WIDTH, bar_chart
 from everestdb.exports.drawing.diagram import BOX_HEIGHT, family_tag, key, track
-from everestdb.exports.drawing.markup import element, html_page, moved, picture
+from everestdb.exports.drawing.markup import Element, element, html_page, moved, picture
 from everestdb.exports.drawing.tables import Cell, facts_table, orphaned_notes, table
 
 N_FAMILIES = 25
@@ -41,7 +40,7 @@ def export(selection: Selection, handle: IO[str]) -> None:
         element("h2", "Methods"),
         *(element("p", block) for block in methods.blocks(selection)),
     ]
-    handle.write(html_page(heading, [element("style", style)], *body))
+    handle.write(html_page(heading, [element("style", Element(style))], *body))
 
 
 def _charts(database: Database, totals: Row) -> list[list[Element]]:

@@ -1,7 +1,6 @@
 """Architectures drawn to scale, as an editable picture."""
 
 from typing import IO
-from xml.etree.ElementTree import tostring
 
 from everestdb.exports import Selection
 from everestdb.exports.drawing.diagram import commonest, diagram
@@ -17,4 +16,4 @@ def export(selection: Selection, handle: IO[str]) -> None:
         examples = commonest(proteins)
         rows = [(f"{protein['protein']} ({n:,})", protein) for protein, n in examples[:MAX_ROWS]]
         heading += f": an example of the {len(rows)} commonest of {len(examples):,}, with how many proteins have it"
-    handle.write(tostring(diagram(rows, selection.looks, heading), encoding="unicode") + "\n")
+    handle.write(diagram(rows, selection.looks, heading) + "\n")

@@ -157,7 +157,7 @@ def test_the_svg_shows_names_as_text(exported, awkward, awkward_names):
     assert awkward_names <= {text.text for text in picture.iter(f"{SVG}text")}
     shapes = {"svg", "g", "rect", "polygon", "path", "text", "tspan", "title"}
     assert {node.tag.removeprefix(SVG) for node in picture.iter()} <= shapes
-    n_regions = awkward.sql("SELECT count(*) FROM region_records JOIN proteins USING (sequence_id)").item()
+    n_regions = awkward.sql("SELECT count(*) FROM regions").item()
     assert len(list(picture.iter(f"{SVG}title"))) == len(spans(awkward, "resolved_domains")) + n_regions
 
 

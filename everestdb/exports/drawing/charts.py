@@ -2,9 +2,8 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from xml.etree.ElementTree import Element
 
-from everestdb.exports.drawing.markup import FAINT, INK, RULE, element, moved
+from everestdb.exports.drawing.markup import FAINT, INK, RULE, Element, element, moved
 
 WIDTH, HEIGHT = 360, 270
 _LEFT, _TOP, _PLOT_WIDTH, _PLOT_HEIGHT = 52, 50, 292, 175

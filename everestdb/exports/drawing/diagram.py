@@ -4,12 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from xml.etree.ElementTree import Element
 
 from everestdb.database.queries import Row
 from everestdb.exports.drawing.charts import round_step
 from everestdb.exports.drawing.looks import Look, Looks, is_doubtful
-from everestdb.exports.drawing.markup import FAINT, INK, element, moved, picture, shortened, text_width
+from everestdb.exports.drawing.markup import FAINT, INK, Element, element, moved, picture, shortened, text_width
 from everestdb.exports.drawing.regions import KINDS, kinds_among
 
 TRACK_WIDTH, ROW_HEIGHT, BOX_HEIGHT, MARGIN = 860, 26, 18, 16

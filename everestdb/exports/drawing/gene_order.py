@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from functools import partial
-from xml.etree.ElementTree import Element
 
 from everestdb.database.queries import Row
 from everestdb.exports.drawing.diagram import BOX_HEIGHT, MARGIN, Linker, unlinked
 from everestdb.exports.drawing.looks import Look, Looks
-from everestdb.exports.drawing.markup import FAINT, INK, RULE, element, moved, picture, text_width
+from everestdb.exports.drawing.markup import FAINT, INK, RULE, Element, element, moved, picture, text_width
 
 MAX_STACKED = 3  # Families at one distance.
 _STEP, _ARROW, _HEAD, _LINE = 140, 128, 12, 40

@@ -4,17 +4,16 @@ A column is as tall as its relative entropy to the background. The residues that
 background share that height in proportion to their probabilities.
 """
 
-from xml.etree.ElementTree import Element
-
 import numpy as np
 from pyhmmer.plan7 import HMM, Background
 
-from everestdb.exports.drawing.markup import FAINT, RULE, element, moved, picture
+from everestdb.exports.drawing.markup import FAINT, RULE, Element, element, moved, picture
 from everestdb.exports.drawing.residues import TINTS
 
 COLUMNS_A_LINE, COLUMN_WIDTH, STACK_HEIGHT = 70, 14, 84
 _LEFT, _LINE_HEIGHT = 44, 114
 _CAPITAL_HEIGHT, _LETTER_WIDTH = 7.2, 6.1  # Of a monospaced font at 10 pixels, with little variation among fonts.
+_STRETCH = f"{COLUMN_WIDTH / _LETTER_WIDTH:.2f}"
 _FONT = "DejaVu Sans Mono, Menlo, Consolas, Liberation Mono, monospace"
 _SHORTEST_LETTER = 0.8  # Pixels.
 
@@ -40,17 +39,6 @@ def letter_heights(model: HMM) -> np.ndarray:
 
 
 def _line(pixels: np.ndarray, first: int, top: float, symbols: str) -> list[Element]:
-    letters = element("g", font_family=_FONT, font_size=10, font_weight="bold")
-    stretch = f"{COLUMN_WIDTH / _LETTER_WIDTH:.2f}"
-    for column, (heights, order) in enumerate(zip(pixels.tolist(), pixels.argsort(axis=1).tolist(), strict=True)):
-        y = 0.0
-        for residue in order:
-            if (height := heights[residue]) >= _SHORTEST_LETTER:
-                # A site has millions of these, and nothing in them needs the checks of `element`.
-                place = f"matrix({stretch} 0 0 {height / _CAPITAL_HEIGHT:.2f} {column * COLUMN_WIDTH} {y:.1f})"
-                letters.append(Element("text", transform=place, fill=TINTS[symbols[residue]].letter))
-                letters[-1].text = symbols[residue]
-            y -= height
     numbers = (column for column in range(1, len(pixels) + 1) if column == 1 or (first + column) % 10 == 0)
     scale = element(
         "g",
@@ -61,4 +49,20 @@ def _line(pixels: np.ndarray, first: int, top: float, symbols: str) -> list[Elem
         fill=FAINT,
     )
     axes = element("path", d=f"M-3 {-STACK_HEIGHT}V1H{len(pixels) * COLUMN_WIDTH}", fill="none", stroke=RULE)
-    return [axes, scale, letters]
+    return [axes, scale, element("g", _letters(pixels, symbols), font_family=_FONT, font_size=10, font_weight="bold")]
+
+
+def _letters(pixels: np.ndarray, symbols: str) -> Element:
+    """Stacked, the tallest on top. A site has millions of these, and nothing in them needs the checks of `element`."""
+    order = pixels.argsort(axis=1)
+    heights = np.take_along_axis(pixels, order, axis=1)
+    feet = heights - heights.cumsum(axis=1)
+    is_drawn = heights >= _SHORTEST_LETTER
+    drawn = (values.tolist() for values in (is_drawn.nonzero()[0], order[is_drawn], heights[is_drawn], feet[is_drawn]))
+    return Element(
+        "".join(
+            f'<text transform="matrix({_STRETCH} 0 0 {height / _CAPITAL_HEIGHT:.2f} {column * COLUMN_WIDTH} {y:.1f})" '
+            f'fill="{TINTS[symbols[residue]].letter}">{symbols[residue]}</text>'
+            for column, residue, height, y in zip(*drawn, strict=True)
+        )
+    )

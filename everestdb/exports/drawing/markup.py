@@ -1,30 +1,32 @@
-"""Build SVG and HTML as trees, so that text can never become markup."""
+"""Build SVG and HTML so that text can never become markup."""
 
+import html
 import re
+from functools import cache, lru_cache
 from itertools import accumulate
-from xml.etree.ElementTree import Element, tostring
 
 from everestdb.exports.text import CONTROL_CHARACTERS, REPLACEMENT
 
 INK, FAINT, RULE = "#1f2933", "#616e7c", "#cbd2d9"
 
 _NOT_XML = re.compile(f"{CONTROL_CHARACTERS}|[\ufffe\uffff]")
+_WITHOUT_END = ("input", "link", "meta")  # In HTML.
 # Helvetica's letters by width, in ems and rounded up. The rest of ASCII is 0.58.
 _WIDTHS = {" !',./:;I[]fijlt|": 0.28, "()-r": 0.34, "ABEFKPSTVXYZ&": 0.67, "CDGHNOQRUw": 0.76, "%@MWm…": 0.94}
 _WIDTH_OF = {letter: width for letters, width in _WIDTHS.items() for letter in letters}
 
 
+class Element(str):
+    """Finished markup. Any other string is text, and so is whatever is made from this by joining or formatting."""
+
+
 def element(tag: str, /, *content: Element | str, **attributes: str | float) -> Element:
     """An element with this content. In an attribute's name, `_` stands for `-`, and a final one is dropped."""
-    node = Element(tag, {name.rstrip("_").replace("_", "-"): _text(value) for name, value in attributes.items()})
-    for item in content:
-        if isinstance(item, Element):
-            node.append(item)
-        elif len(node):
-            node[-1].tail = (node[-1].tail or "") + _text(item)
-        else:
-            node.text = (node.text or "") + _text(item)
-    return node
+    start = _start_tag(tag, *attributes) % tuple(map(_text, attributes.values()))
+    if tag in _WITHOUT_END:
+        return Element(start)
+    inside = "".join([item if isinstance(item, Element) else _text(item) for item in content])
+    return Element(f"{start}{inside}</{tag}>")
 
 
 def picture(width: float, height: float, *content: Element) -> Element:
@@ -49,7 +51,7 @@ def moved(x: float, y: float, *content: Element) -> Element:
 def html_page(title: str, head: list[Element], *body: Element) -> str:
     viewport = element("meta", name="viewport", content="width=device-width, initial-scale=1")
     top = element("head", element("meta", charset="utf-8"), viewport, element("title", title), *head)
-    return f"<!DOCTYPE html>\n{tostring(element('html', top, element('body', *body), lang='en'), 'unicode', 'html')}\n"
+    return f"<!DOCTYPE html>\n{element('html', top, element('body', *body), lang='en')}\n"
 
 
 def text_width(text: str, size: float) -> float:
@@ -66,5 +68,11 @@ def shortened(text: str, room: float, size: float) -> str:
     return f"{text[:n_fitting].rstrip()}…" if n_fitting else ""
 
 
+@cache
+def _start_tag(tag: str, *attributes: str) -> str:
+    return "<" + " ".join([tag, *(f'{name.rstrip("_").replace("_", "-")}="%s"' for name in attributes)]) + ">"
+
+
+@lru_cache(maxsize=2**16, typed=True)  # A site repeats the same few values millions of times.
 def _text(value: str | float) -> str:
-    return _NOT_XML.sub(REPLACEMENT, value) if isinstance(value, str) else str(round(value, 2))
+    return html.escape(_NOT_XML.sub(REPLACEMENT, value)) if isinstance(value, str) else str(round(value, 2))

@@ -1,10 +1,9 @@
 """Tables for the HTML pages."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from xml.etree.ElementTree import Element
 
 from everestdb.database.queries import Row
-from everestdb.exports.drawing.markup import element
+from everestdb.exports.drawing.markup import Element, element
 
 Cell = str | int | float | Element | None
 

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import IO
-from xml.etree.ElementTree import Element
 
 from pyhmmer.plan7 import HMM
 
@@ -18,7 +17,7 @@ from everestdb.exports.drawing import charts, spread
 from everestdb.exports.drawing.diagram import commonest, diagram, family_tag
 from everestdb.exports.drawing.gene_order import gene_order
 from everestdb.exports.drawing.logo import logo
-from everestdb.exports.drawing.markup import element, moved, picture
+from everestdb.exports.drawing.markup import Element, element, moved, picture
 from everestdb.exports.drawing.tables import facts_table, table
 from everestdb.exports.selection import by_family
 from everestdb.exports.site.frame import Site, figure

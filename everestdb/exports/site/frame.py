@@ -1,11 +1,10 @@
 """What the site's pages share: their place, their frame and their links."""
 
 from pathlib import Path
-from xml.etree.ElementTree import Element
 
 from everestdb.exports import Selection
 from everestdb.exports.drawing.diagram import family_tag
-from everestdb.exports.drawing.markup import element, html_page
+from everestdb.exports.drawing.markup import Element, element, html_page
 
 PROTEINS_A_FILE = 50  # A file for each protein would be millions. The page shows only the one that the address names.
 

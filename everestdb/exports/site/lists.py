@@ -5,12 +5,11 @@ A page opened from disk may not fetch data, so a list's rows come in a script. I
 
 import json
 from collections.abc import Sequence
-from xml.etree.ElementTree import Element
 
 from everestdb.database import facts
 from everestdb.database.queries import Row
 from everestdb.exports import methods
-from everestdb.exports.drawing.markup import element
+from everestdb.exports.drawing.markup import Element, element
 from everestdb.exports.drawing.tables import facts_table, orphaned_notes
 from everestdb.exports.site.frame import Site
 from everestdb.exports.text import one_line

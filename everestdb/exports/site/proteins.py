@@ -1,10 +1,8 @@
 """The proteins' pages."""
 
-from xml.etree.ElementTree import Element
-
 from everestdb.database.queries import Row
 from everestdb.exports.drawing.diagram import diagram
-from everestdb.exports.drawing.markup import element
+from everestdb.exports.drawing.markup import Element, element
 from everestdb.exports.drawing.regions import KINDS
 from everestdb.exports.drawing.tables import Cell, table
 from everestdb.exports.site.frame import PROTEINS_A_FILE, Site, figure
