@@ -12,6 +12,7 @@ from everestdb.events import Listener
 @click.command("add")
 @click.argument("database", metavar="FILE", type=Path)
 @click.argument("paths", metavar="FASTA...", nargs=-1, required=True, type=Path)
+@click.option("--library", metavar="HMM", type=Path, help="Where the database's library is now, if it has moved.")
 @click.option("--force", is_flag=True, help="Discard an unfinished add of other proteins.")
 @resource_options
 def command(**options: Any) -> None:

@@ -44,13 +44,21 @@ def _list_parameters(context: click.Context, option: click.Parameter, wanted: bo
     show_default=True,
     help="Rounds of clustering, modelling and searching.",
 )
-@click.option("--reference", metavar="TABLE", type=Path, help="Known domains, to train the selector on.")
+@click.option("--library", metavar="HMM", type=Path, help="Start from these HMMER3 models, such as Pfam-A.hmm.gz.")
+@click.option(
+    "--clans",
+    metavar="TABLE",
+    type=Path,
+    help="Pfam-A.hmm.dat or a clan table: the library's hits compete within clans.",
+)
+@click.option("--known-domains", metavar="TABLE", type=Path, help="Or from these domains, such as InterProScan's TSV.")
+@click.option("--reference", metavar="TABLE", type=Path, help="Or only train the selector on these domains.")
 @click.option(
     "--analysis",
     metavar="NAME",
     default="Pfam",
     show_default=True,
-    help="The member database to take from an InterProScan or protein2ipr reference.",
+    help="The member database to take from an InterProScan or protein2ipr table.",
 )
 @click.option(
     "--set",
@@ -78,8 +86,9 @@ def command(**options: Any) -> None:
     files also work, compressed or not. An interrupted build resumes when you give the same command again.
 
     \b
-    Example:
+    Examples:
       everestdb build genomes/*.faa.gz -o genomes.duckdb
+      everestdb build proteins.faa --library Pfam-A.hmm.gz -o proteins.duckdb
     """
 
     def job(listener: Listener) -> Any:

@@ -67,6 +67,7 @@ def command(database: Database, key: str, limit: int, alignment: bool) -> None:
 def _facts(family: Row, origin: Row | None) -> dict[str, str]:
     label = {"Label": family["label"] if given_name(family) else ""}
     came_from = origin and f"cluster {origin['cluster_id']} of round {origin['round']}"
+    came_from = "known before the build" if family["origin"] == "known" else came_from
     return label | about_family(family) | {"Note": family["note"], "Origin": came_from or ""}
 
 

@@ -77,11 +77,13 @@ def _print_summary(summary: "Summary", took: str) -> None:
         click.echo(f"Nothing to add: {name} is unchanged.")
         return
     added = f" ({summary.n_added:,} new)" if summary.n_added < summary.n_proteins else ""
+    n_known = summary.n_known_families
+    known = f" ({n_known:,} known, {summary.n_families - n_known:,} discovered)" if n_known else ""
     rows = [
         ("proteins", f"{summary.n_proteins:,}{added}"),
         ("distinct sequences", f"{summary.n_sequences:,}"),
         ("sources", f"{summary.n_sources:,}"),
-        ("families", f"{summary.n_families:,}"),
+        ("families", f"{summary.n_families:,}{known}"),
         ("domains", f"{summary.n_domains:,}"),
         ("residues in a domain", f"{summary.residue_coverage:.1%}"),
         *((issue.replace("_", " "), f"{count:,} {action}") for issue, action, count in summary.issues),

@@ -20,6 +20,12 @@ CITATION = (
 STAGES = {
     "ingest": "",
     "reference": "",
+    "known_library": "",
+    "known_table": "The given known domains were kept as they were.",
+    "recognise": "Known domains were found with a library of HMMER3 models, at its gathering thresholds if it had any.",
+    "enrol": "A profile of each known family's domains sought further members, and all were masked for discovery.",
+    "defer": "A new family that found a known family's domains, or only flanked them, was counted as that family.",
+    "draw": "",
     "carry": "The existing families were searched for on the new proteins before new families were sought.",
     "redundancy": "One sequence stood for each set of near-identical ones.",
     "repeats": "Tandem repeats were reduced to their first and last unit.",

@@ -1,6 +1,7 @@
 """What a new database takes over from the one that it replaces: notes, known domains and the ids that are used up."""
 
 import itertools
+import re
 from pathlib import Path
 
 import polars as pl
@@ -39,6 +40,7 @@ def _keep_reference(connection: store.Connection, before: store.Connection, list
     store.replace_rows(connection, "reference_domains", domains)
     store.replace_rows(connection, "unexamined_sequences", sequences.join(examined, "md5", "anti").drop("md5"))
     store.replace_rows(connection, "annotation_file", store.frame(before, "queries/reference_files"))
+    store.replace_rows(connection, "libraries", before.sql("SELECT * REPLACE (false AS is_drawn) FROM libraries").pl())
     summarise_again(connection)
     listener(Notice(f"Kept the earlier database's reference: {len(domains):,} known domains."))
 
@@ -57,7 +59,7 @@ def _keep_notes(connection: store.Connection, before: store.Connection, release:
     heirs = store.frame(connection, "pipeline/note_heirs", noted=members).rows() if len(members) else []
     living = {family for (family,) in connection.execute("SELECT family FROM family_summaries").fetchall()}
     used = before.sql("SELECT family FROM family_notes UNION SELECT earlier_family FROM note_moves").pl()["family"]
-    last_orphan = max((int(family[2:]) for family in used if family.startswith(ORPHAN_PREFIX)), default=0)
+    last_orphan = max((int(family[2:]) for family in used if _is_orphan(family)), default=0)
     homes = _homes(notes["family"].to_list(), heirs, living, release > 1, last_orphan)
 
     home = pl.col("family").replace(homes)
@@ -69,6 +71,11 @@ def _keep_notes(connection: store.Connection, before: store.Connection, release:
     moves = notes.select(home, "name", release=release, earlier_family="family", orphaned=is_orphaned)
     earlier_moves = before.sql("FROM note_moves WHERE release < ?", params=[release]).pl()
     store.replace_rows(connection, "note_moves", pl.concat([earlier_moves, moves], how="diagonal_relaxed"))
+
+
+def _is_orphan(family: str) -> bool:
+    """A known family may have any name."""
+    return bool(re.fullmatch(rf"{ORPHAN_PREFIX}\d{{6,}}", family))
 
 
 def _homes(
@@ -91,6 +98,6 @@ def _homes(
             taken.add(heir)
     numbers = itertools.count(last_orphan + 1)
     for family in sorted(homeless):
-        is_free = family.startswith(ORPHAN_PREFIX) or (ids_last and family not in living)
+        is_free = _is_orphan(family) or (ids_last and family not in living)
         homes[family] = family if is_free else f"{ORPHAN_PREFIX}{next(numbers):06}"
     return homes

@@ -33,6 +33,9 @@ def build(
     output: str | Path,
     *,
     reference: str | Path | None = None,
+    known_domains: str | Path | None = None,
+    library: str | Path | None = None,
+    clans: str | Path | None = None,
     analysis: str = DEFAULT_ANALYSIS,
     rounds: int | None = None,
     parameters: Parameters | None = None,
@@ -56,25 +59,31 @@ def build(
     paths = [paths] if isinstance(paths, str | Path) else list(paths)
     if rounds < 1:
         raise InputError(f"A build needs at least one round, not {rounds}.")
-    refuse_idle_analysis(analysis, reference)
+    table = reference or known_domains
+    refuse_idle_analysis(analysis, table)
+    _refuse_mixed_knowledge(reference, known_domains, library, clans)
     chosen = checked(settings, all_parameters()) if settings else {}
     with claim(output) as workspace:
-        _refuse_input_as_output(output, [*paths, *([reference] if reference else [])])
+        _refuse_input_as_output(output, [*paths, *filter(None, (table, library, clans))])
         _refuse_to_overwrite(output, force)
         earlier = _reusable(Path(reuse), on_event) if reuse else None
         given = _read(paths, on_event)
-        known = read_known_domains(reference, given.proteins, analysis) if reference else None
+        known = read_known_domains(table, given.proteins, analysis) if table else None
         if known:
             on_event(Notice(known.summary))
         resources = Request(threads, memory, temp_dir, scheduler).grant(_n_residues(given))
         libraries.require_xgboost()
-        from everestdb.pipeline import plans
+        from everestdb.library.cache import open_library
+        from everestdb.pipeline import known_start, plans
         from everestdb.pipeline.job import Job
 
-        plan = plans.with_parameters(plans.build_plan(given, known, rounds, on_event), chosen)
+        start = open_library(library, clans, on_event) if library else known if known_domains else None
+        plan = plans.build_plan(given, known if reference else None, rounds, on_event)
+        plan = plans.with_parameters(known_start.for_build(plan, start) if start else plan, chosen)
         plan = plans.stopping_after(plan, until) if until else plan
         purpose = _purpose("build", given, rounds, chosen)
         purpose["known domains"] = f"{known.sha256} {analysis.lower()}" if known else ""
+        purpose["known domains"] += f" drawn {start.sha256}" if start else ""
         job = Job(1, plan, purpose, resources, on_event, earlier, is_trial=bool(until))
         job.run(workspace, force, keep_intermediates)
         _refuse_to_overwrite(output, force)  # Hours may have passed.
@@ -86,6 +95,7 @@ def add(
     database: str | Path,
     paths: Paths,
     *,
+    library: str | Path | None = None,
     force: bool = False,
     keep_intermediates: bool = True,
     threads: int | None = None,
@@ -113,12 +123,14 @@ def add(
             return summarise_run(database, None)
         resources = Request(threads, memory, temp_dir, scheduler).grant(n_stored + _n_residues(given))
         libraries.require_xgboost()
-        from everestdb.pipeline import plans
+        from everestdb.pipeline import known_start, plans
         from everestdb.pipeline.job import Job
 
         stored = json.loads(stored)
         rounds, chosen = stored["rounds"], saved(stored, all_parameters())
-        plan = plans.with_parameters(plans.add_plan(given, rounds), chosen)
+        with store.connect(database) as connection:
+            plan = known_start.for_add(plans.add_plan(given, rounds), connection, library, on_event)
+        plan = plans.with_parameters(plan, chosen)
         job = Job(last + 1, plan, {**_purpose("add", given, rounds, chosen), "database": state}, resources, on_event)
         job.run(workspace, force, keep_intermediates)
         _refuse_to_overwrite(database, force=True)
@@ -156,6 +168,16 @@ def _read(paths: Paths, listener: Listener) -> ProteinInput:
 
 def _n_residues(given: ProteinInput) -> int:
     return int(given.proteins["residues"].str.len_bytes().cast(int).sum())
+
+
+def _refuse_mixed_knowledge(reference: object, known_domains: object, library: object, clans: object) -> None:
+    if sum(map(bool, (reference, known_domains, library))) > 1:
+        raise InputError(
+            "Give only one of --library, --known-domains and --reference.",
+            hint="The first two draw known domains and search the rest; the third trains on them and finds all afresh.",
+        )
+    if clans and not library:
+        raise InputError("--clans applies to a library, and no --library was given.")
 
 
 def _refuse_input_as_output(output: Path, inputs: Iterable[str | Path]) -> None:

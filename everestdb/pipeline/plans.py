@@ -7,6 +7,7 @@ from everestdb.events import Listener, Notice
 from everestdb.inputs.known_domains import KnownDomains
 from everestdb.inputs.proteins import ProteinInput
 from everestdb.pipeline.fingerprints import Planned
+from everestdb.pipeline.known_start import around_discovery
 from everestdb.pipeline.settings import Settings, declared, groups_for
 from everestdb.stages.families.link import link
 from everestdb.stages.families.model_sets import model_sets
@@ -81,7 +82,7 @@ def _discovery(rounds: int, trains: bool) -> list[Planned]:
 
 
 def all_parameters() -> dict[str, Field]:
-    return declared(planned.stage for planned in _discovery(rounds=2, trains=True))
+    return declared(planned.stage for planned in around_discovery(_discovery(rounds=2, trains=True)))
 
 
 def with_parameters(plan: list[Planned], settings: Settings) -> list[Planned]:

@@ -34,6 +34,7 @@ class Summary:
     n_sequences: int
     n_sources: int
     n_families: int
+    n_known_families: int  # Of those, the ones that the build started from.
     n_domains: int
     residue_coverage: float
     issues: list[tuple[str, str, int]]  # This run's rows of input_issues: issue, action and count.

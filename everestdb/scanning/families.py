@@ -39,4 +39,7 @@ def scan(
     domains = voting.winners(offered)
     if not compete:
         domains = offered.join(domains, ["family", "sequence_id", "start"], "left")
-    return rows_by_protein(given.proteins, distinct, domains, ["bit_score", "evalue", "support"], resolved)
+    rows = rows_by_protein(
+        given.proteins, distinct, domains, ["bit_score", "evalue", "support", "confidence"], resolved
+    )
+    return rows.select(pl.exclude("confidence"), "confidence")

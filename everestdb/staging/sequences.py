@@ -10,7 +10,14 @@ from everestdb.kernels.complexity import mask_low_complexity, masked
 from everestdb.staging.contract import Step
 
 # What `working` and `genes` read.
-WORKING_TABLES = ("sequences", "representatives", "sequence_genes", "fragment_records", "domain_records")
+WORKING_TABLES = (
+    "sequences",
+    "representatives",
+    "sequence_genes",
+    "fragment_records",
+    "domain_records",
+    "known_records",
+)
 
 
 class Working(NamedTuple):

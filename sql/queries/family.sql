@@ -9,9 +9,10 @@ WITH all_kinds AS (
 )
 SELECT * REPLACE (coalesce(flags, []) AS flags, coalesce(consensus, '') AS consensus)
 FROM all_kinds
-WHERE lower($key) IN (lower(family), lower(name), lower(reference_family), lower(reference_name))
+WHERE lower($key) IN (lower(family), lower(name), lower(known_name), lower(reference_family), lower(reference_name))
 ORDER BY
-    family = upper($key) DESC,
+    family = $key DESC,
+    lower(family) = lower($key) DESC,
     lower(name) IS NOT DISTINCT FROM lower($key) DESC,
     alternative,
     lower(known_name) IS NOT DISTINCT FROM lower($key) DESC,

@@ -8,3 +8,22 @@ CREATE TABLE libraries (
 );
 COMMENT ON TABLE libraries IS 'The HMMER libraries that add applies to new proteins: those that the build drew, and those in annotation_file.';
 COMMENT ON COLUMN libraries.clans IS 'A JSON object with the clan of each family that has one.';
+
+CREATE TABLE known_families (
+    family VARCHAR NOT NULL,
+    name   VARCHAR,
+    label  VARCHAR,
+    clan   VARCHAR
+);
+COMMENT ON TABLE known_families IS 'Every family of the library or table that the build started from. Those with a domain are in families too.';
+
+CREATE TABLE known_records (
+    sequence_id INTEGER NOT NULL,
+    seq_start   INTEGER NOT NULL,
+    seq_end     INTEGER NOT NULL,
+    family      VARCHAR NOT NULL,
+    role        VARCHAR NOT NULL CHECK (role IN ('given', 'missed_member', 'rest')),
+    bit_score   FLOAT,
+    evalue      DOUBLE
+);
+COMMENT ON TABLE known_records IS 'The stretches that belong to known families, which discovery leaves alone. Only a library''s have scores here.';

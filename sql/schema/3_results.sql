@@ -42,7 +42,8 @@ CREATE TABLE domain_records (
     resolved_end   INTEGER,
     confidence     FLOAT,
     aligned_start  INTEGER,
-    aligned_end    INTEGER
+    aligned_end    INTEGER,
+    origin         VARCHAR
 );
 COMMENT ON TABLE domain_records IS 'Storage behind domains and resolved_domains.';
 COMMENT ON COLUMN domain_records.cigar IS 'The alignment to the family''s consensus, such as 3D40M2I17M: M and I add up to the domain''s length, M and D to the consensus''s.';

@@ -23,7 +23,7 @@ SELECT
     p.protein, p.source, d.seq_start, d.seq_end, d.family,
     d.seq_end - d.seq_start + 1 AS length,
     d.bit_score, d.evalue, d.support,
-    d.resolved_start IS NOT NULL AS in_architecture, d.confidence
+    d.resolved_start IS NOT NULL AS in_architecture, d.confidence, coalesce(d.origin, 'discovered') AS origin
 FROM domain_records AS d
 JOIN proteins AS p ON p.sequence_id = d.sequence_id;
 COMMENT ON VIEW domains IS 'One row per domain on each protein. Domains of different families may overlap.';
@@ -38,13 +38,15 @@ COMMENT ON COLUMN domains.evalue IS 'Expected number of chance matches that scor
 COMMENT ON COLUMN domains.support IS 'Share of the family''s models that accept the domain, 0 to 1.';
 COMMENT ON COLUMN domains.in_architecture IS 'True when the domain is also in resolved_domains.';
 COMMENT ON COLUMN domains.confidence IS 'The chance that this is one whole domain with the right ends, 0 to 1. NULL for a domain found by 0.2.0 or earlier.';
+COMMENT ON COLUMN domains.origin IS 'known: given by the build''s library or table. inferred: a member of a known family that it lacks. Else discovered.';
 
 CREATE VIEW resolved_domains AS
 SELECT
     p.protein, p.source, d.resolved_start AS seq_start, d.resolved_end AS seq_end, d.family,
     d.resolved_end - d.resolved_start + 1 AS length,
     d.bit_score, d.evalue, d.support,
-    row_number() OVER (PARTITION BY p.protein ORDER BY d.resolved_start) AS ordinal, d.confidence
+    row_number() OVER (PARTITION BY p.protein ORDER BY d.resolved_start) AS ordinal, d.confidence,
+    coalesce(d.origin, 'discovered') AS origin
 FROM domain_records AS d
 JOIN proteins AS p ON p.sequence_id = d.sequence_id
 WHERE d.resolved_start IS NOT NULL;
@@ -60,6 +62,7 @@ COMMENT ON COLUMN resolved_domains.evalue IS 'Expected number of chance matches 
 COMMENT ON COLUMN resolved_domains.support IS 'Share of the family''s models that accept the domain, 0 to 1.';
 COMMENT ON COLUMN resolved_domains.ordinal IS 'Position among the protein''s resolved domains, from 1 at the N terminus.';
 COMMENT ON COLUMN resolved_domains.confidence IS 'The chance that this is one whole domain with the right ends, 0 to 1. NULL for a domain found by 0.2.0 or earlier.';
+COMMENT ON COLUMN resolved_domains.origin IS 'known, inferred or discovered, as in domains.';
 
 CREATE VIEW architectures AS
 WITH chains AS (

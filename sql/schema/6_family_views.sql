@@ -39,20 +39,23 @@ COMMENT ON COLUMN examined_proteins.sequence_id IS 'Shared by proteins with iden
 
 CREATE VIEW families AS
 SELECT
-    f.family, s.label, s.n_domains, s.n_proteins, s.n_sequences, s.n_sources, s.median_length,
+    f.family, coalesce(g.label, s.label) AS label, s.n_domains, s.n_proteins, s.n_sequences, s.n_sources, s.median_length,
     f.confidence, f.flags,
-    m.reference_family, m.reference_name, m.score AS reference_score, k.known_share, k.novel,
+    m.reference_family, m.reference_name, m.score AS reference_score, k.known_share,
+    g.family IS NULL AND k.novel AS novel,
     n.name, n.note, n.verdict,
     f.consensus,
-    k.known_name, k.known_coverage, coalesce(k.n_examined, 0) AS n_examined,
-    CASE WHEN k.novel THEN 'novel' WHEN NOT k.novel THEN 'known' WHEN EXISTS (FROM reference_domains) THEN 'not examined' END AS novelty
+    coalesce(g.name, g.family, k.known_name) AS known_name, k.known_coverage, coalesce(k.n_examined, 0) AS n_examined,
+    CASE WHEN g.family IS NOT NULL OR NOT k.novel THEN 'known' WHEN k.novel THEN 'novel' WHEN EXISTS (FROM reference_domains) THEN 'not examined' END AS novelty,
+    if(g.family IS NULL, 'discovered', 'known') AS origin
 FROM family_records AS f
 JOIN family_summaries AS s ON s.family = f.family
 LEFT JOIN reference_matches AS m ON m.family = f.family
 LEFT JOIN family_novelty AS k ON k.family = f.family
-LEFT JOIN family_notes AS n ON n.family = f.family;
+LEFT JOIN family_notes AS n ON n.family = f.family
+LEFT JOIN known_families AS g ON g.family = f.family;
 COMMENT ON VIEW families IS 'One row per family. Ids that were merged away or retired are in family_history.';
-COMMENT ON COLUMN families.family IS 'An id such as EV000042, kept when proteins are added.';
+COMMENT ON COLUMN families.family IS 'An id such as EV000042, kept when proteins are added, or a known family''s accession.';
 COMMENT ON COLUMN families.label IS 'A description drawn from the members'' headers, or the first member''s name when they have none.';
 COMMENT ON COLUMN families.n_domains IS 'Domains in the family.';
 COMMENT ON COLUMN families.n_proteins IS 'Proteins with at least one of them.';
@@ -73,6 +76,7 @@ COMMENT ON COLUMN families.known_name IS 'The name of the known family that has 
 COMMENT ON COLUMN families.name IS 'The name that you gave it.';
 COMMENT ON COLUMN families.note IS 'Your note.';
 COMMENT ON COLUMN families.verdict IS 'Your verdict: accepted, doubtful or rejected.';
+COMMENT ON COLUMN families.origin IS 'known: of the library or table that the build started from. Else discovered.';
 COMMENT ON COLUMN families.consensus IS 'The likeliest residue of each column of its model.';
 
 CREATE VIEW alternative_families AS

@@ -1,4 +1,9 @@
--- One row per stretch of a representative that an existing family holds. A build has none.
+-- One row per stretch of a representative that an existing or a known family holds. A plain build has none.
 SELECT sequence_id, seq_start, seq_end
-FROM domain_records
-WHERE sequence_id IN (SELECT representative_id FROM representatives);
+FROM (
+    SELECT sequence_id, seq_start, seq_end FROM domain_records
+    UNION ALL
+    SELECT sequence_id, seq_start, seq_end FROM known_records
+)
+WHERE sequence_id IN (SELECT representative_id FROM representatives)
+ORDER BY ALL;

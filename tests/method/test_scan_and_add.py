@@ -21,7 +21,7 @@ SPAN = ["protein", "seq_start", "seq_end", "family"]
 @pytest.mark.parametrize(("view", "resolved"), [("domains", False), ("resolved_domains", True)])
 def test_scanning_the_input_gives_back_its_domains(demo_db, demo_fasta, view, resolved):
     database = everestdb.open(demo_db)
-    scanned, stored = database.scan(demo_fasta, resolved=resolved), database.sql(f"FROM {view}")
+    scanned, stored = database.scan(demo_fasta, resolved=resolved), database.sql(f"FROM {view}").drop("origin")
     assert scanned.columns == stored.columns
     assert scanned.sort(SPAN).rows() == stored.sort(SPAN).rows()
 

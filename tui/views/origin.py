@@ -27,10 +27,9 @@ class Origin(Sheet):
                 Text("An alternative family is another way to cut or group the same stretches."),
                 Text("It has no models of its own. Its links lead to the families that it overlaps."),
             ]
+        cluster = f"{origin['cluster_id']}, chosen in round {origin['round']} of release {origin['release']}"
         lines = [
-            _entry(
-                "Cluster", f"{origin['cluster_id']}, chosen in round {origin['round']} of release {origin['release']}"
-            ),
+            _entry("Known", "before the build") if self.family["origin"] == "known" else _entry("Cluster", cluster),
             *(_entry("" if n else "History", _event(event, looks_of(self))) for n, event in enumerate(history)),
             _entry("Consensus", counted(len(self.family["consensus"]), "column")),
         ]

@@ -29,6 +29,7 @@ class Linking:
         "domain_records",
         "alternative_records",
         "family_history",
+        "known_families",
     ],
     writes=["alternative_records", "link_records"],
 )

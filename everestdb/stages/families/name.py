@@ -26,6 +26,7 @@ from everestdb.staging.sequences import all_sequences
         "domain_records",
         "family_history",
         "alternative_records",
+        "known_families",
     ],
     writes=["family_records", "family_models", "family_history", "domain_records"],
 )

@@ -1,0 +1,150 @@
+"""Builds that start from known domains: a table of some of the demo's, or a library."""
+
+import random
+import shutil
+
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import everestdb
+from everestdb.errors import InputError
+from everestdb.kernels.alphabet import LETTERS
+from everestdb.library import stretches
+
+SPAN = ["protein", "seq_start", "seq_end", "family"]
+
+
+def made_up(n_proteins, seed=0):
+    """Proteins of a `first` domain and a `second`, each 70% like its ancestor, on residues 11-110 and 131-220."""
+    ancestors = [random.Random(length).choices(LETTERS, k=length) for length in (100, 90)]
+    rng = random.Random(seed)
+
+    def protein():
+        first, second = ([a if rng.random() < 0.7 else rng.choice(LETTERS) for a in one] for one in ancestors)
+        return "".join(rng.choices(LETTERS, k=10) + first + rng.choices(LETTERS, k=20) + second)
+
+    return {f"p{seed}_{k}": protein() for k in range(n_proteins)}
+
+
+@pytest.fixture(scope="module")
+def from_table(write_fasta, checked_build, tmp_path_factory):
+    """The table knows the first domain, but lacks it on p0_0 and has only 60 residues of it on p0_1."""
+    folder, proteins = tmp_path_factory.mktemp("table"), made_up(14)
+    rows = [(name, 11, 70 if name == "p0_1" else 110, "ENO-like", "Enolase") for name in list(proteins)[1:]]
+    table = pl.DataFrame(rows, [*SPAN, "name"], orient="row")
+    table.write_csv(folder / "known.tsv", separator="\t")
+    fasta = write_fasta(folder / "a.fasta", proteins)
+    return everestdb.open(checked_build(fasta, folder / "a.duckdb", "--known-domains", folder / "known.tsv")), table
+
+
+def test_given_domains_are_drawn_as_given_and_the_rest_is_discovered(from_table):
+    database, table = from_table
+    for view in ("domains", "resolved_domains"):
+        assert sorted(database.sql(f"FROM {view} WHERE origin = 'known'")[SPAN].rows()) == sorted(table[SPAN].rows())
+    known, new = database.sql("FROM families ORDER BY origin DESC").to_dicts()
+    assert (known["family"], known["origin"], known["known_name"]) == ("ENO-like", "known", "Enolase")
+    assert (known["novel"], new["novel"], new["n_domains"]) == (False, True, 14)
+    assert set(database.sql("FROM architectures")["architecture"]) == {f"ENO-like-{new['family']}"}
+    assert database.family("enolase")["family"] == "ENO-like"
+
+
+def test_a_missed_member_and_the_rest_of_a_domain_are_reported_as_that(from_table):
+    database, _ = from_table
+    missed, rest = database.sql("FROM inferred_domains ORDER BY protein").to_dicts()
+    assert (missed["protein"], missed["role"], rest["protein"], rest["role"]) == (
+        "p0_0",
+        "missed_member",
+        "p0_1",
+        "rest",
+    )
+    ends = [row[end] for row in (missed, rest) for end in ("seq_start", "seq_end")]
+    assert ends == pytest.approx([11, 110, 71, 110], abs=5)
+    assert database.sql("SELECT protein, family FROM domains WHERE origin = 'inferred'").rows() == [
+        ("p0_0", "ENO-like")
+    ]
+
+
+def test_known_families_are_exported_and_shown_like_any(from_table, everestdb_cli, tmp_path):
+    database, _ = from_table
+    for name in ("hmm", "stockholm", "fasta", "gff3", "itol", "svg", "report"):
+        database.export(name, tmp_path / name)
+        assert "ENO-like" in (tmp_path / name).read_text() or "Enolase" in (tmp_path / name).read_text(), name
+    assert "known before the build" in everestdb_cli("family", database.path, "ENO-like").output
+
+
+def test_an_add_finds_known_families_and_keeps_their_notes(from_table, write_fasta, tmp_path):
+    database, table = everestdb.open(shutil.copy(from_table[0].path, tmp_path)), from_table[1]
+    database.note("ENO-like", note="mine")
+    database.add(write_fasta(tmp_path / "b.fasta", made_up(3, seed=1)))
+    assert sorted(database.sql("FROM domains WHERE origin = 'known'")[SPAN].rows()) == sorted(table[SPAN].rows())
+    added = database.sql("SELECT list(origin ORDER BY seq_start) FROM domains WHERE source = 'b' GROUP BY protein")
+    assert added.rows() == [(["inferred", "discovered"],)] * 3
+    assert database.family("ENO-like")["note"] == "mine"
+
+
+def test_a_library_is_drawn_as_scan_finds_it_and_applied_by_an_add(from_table, write_fasta, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    library, [family] = tmp_path / "ours.hmm", from_table[0].sql("FROM novel_families")["family"]
+    from_table[0].export("hmm", library, families=[family])
+    first, second = (write_fasta(tmp_path / f"{seed}.fasta", made_up(n, seed)) for seed, n in ((2, 10), (3, 2)))
+    database = everestdb.build(first, tmp_path / "a.duckdb", library=library)
+    # The library's ids are of our own kind, and no discovered family may take one.
+    assert database.sql("SELECT family, origin FROM families ORDER BY 1")["origin"].to_list() == ["known", "discovered"]
+
+    shutil.rmtree(tmp_path / "cache")
+    library = library.rename(tmp_path / "moved.hmm")
+    with pytest.raises(InputError, match=r"ours\.hmm is gone"):
+        database.add(second)
+    database.add(second, library=library)
+    scanned, columns = everestdb.scan(library, [first, second]), [*SPAN, "bit_score", "evalue"]
+    assert len(scanned) == 12
+    assert sorted(database.sql("FROM domains WHERE origin = 'known'")[columns].rows()) == sorted(
+        scanned[columns].rows()
+    )
+    assert database.sql("SELECT n_examined, novel FROM families WHERE origin = 'discovered'").rows() == [(12, True)]
+
+
+def test_an_add_applies_the_library_that_was_attached(from_table, write_fasta, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    from_table[0].export("hmm", tmp_path / "ours.hmm")
+    database = everestdb.build(write_fasta(tmp_path / "a.fasta", made_up(8, 4)), tmp_path / "a.duckdb", rounds=1)
+    database.annotate(library=tmp_path / "ours.hmm")
+    copy = database.sql("FROM proteins")["sequence"][0]
+    added = write_fasta(tmp_path / "b.fasta", {**made_up(1, 5), "copy": copy})
+    scanned = everestdb.scan(tmp_path / "ours.hmm", added)
+    (tmp_path / "ours.hmm").unlink()
+    database.add(added)
+    attached = database.sql(
+        "SELECT protein, seq_start, seq_end, reference_family FROM known_domains WHERE source = 'b'"
+    )
+    assert sorted(attached.rows()) == sorted(scanned[SPAN].rows())
+    assert attached["protein"].n_unique() == 2
+    assert set(database.sql("FROM domains")["origin"]) == {"discovered"}
+
+
+def test_options_that_exclude_one_another_are_refused(small_fasta, everestdb_cli, tmp_path):
+    build = ("build", small_fasta, "-o", tmp_path / "a.duckdb")
+    assert "only one of" in everestdb_cli(*build, "--library", "a", "--reference", "b").output
+    assert "no --library" in everestdb_cli(*build, "--clans", "a").output
+    assert "HMMER3" in everestdb_cli(*build, "--library", small_fasta).output
+
+
+spans = st.lists(st.tuples(st.integers(0, 1), st.integers(0, 40), st.integers(1, 20)), max_size=6)
+
+
+@given(spans, spans)
+def test_free_parts_are_the_longest_uncovered_runs(own, taken):
+    own, taken = ([(k, start, start + length) for k, start, length in side] for side in (own, taken))
+    schema = dict.fromkeys(["sequence_id", "start", "stop"], pl.Int32)
+    found = stretches.free_parts(*(pl.DataFrame(side, schema, orient="row") for side in (own, taken)))
+    for sequence, start, stop, first, last in found.rows():
+        line = "".join(
+            " " if any(k == sequence and a <= i < b for k, a, b in taken) else "x" for i in range(start, stop)
+        )
+        longest = max(line.split(), key=len, default="")
+        expected = (
+            (start + line.index(longest), start + line.index(longest) + len(longest)) if longest else (None, None)
+        )
+        assert (first, last) == expected
