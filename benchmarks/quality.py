@@ -1,166 +1,204 @@
-"""How good the families are, and where the rest are lost.
+"""How right the diagrams and the families are, by the rules of `everestdb evaluate`.
 
-    python benchmarks/quality.py DATA WORK [PART...]
+    python benchmarks/quality.py DATA WORK [PART...] [--sets NAME...]
 
-DATA holds the labelled protein sets. Databases are built in WORK once and reused, by speed.py too.
+DATA holds the labelled sets. Their databases stay in WORK, and after a change to everestdb only the stages that it
+touches run again.
 """
 
 import argparse
 import random
-from collections.abc import Iterator
-from contextlib import ExitStack
-from pathlib import Path
-from unittest.mock import patch
+import shlex
+from dataclasses import dataclass
 
-import numpy as np
+import peers
 import polars as pl
-from diagnosis import ceilings, misses
-from measuring import show
-from train_selector import TRAINING_SET, read_domains, training_families
+from builds import Bench, figures, judged, stage_seconds
+from measuring import parse_parts, show
+from sklearn.metrics import roc_auc_score
+from training_sets import write_fasta
 
-import everestdb
-from everestdb.engine import models
-from everestdb.inputs.proteins import read_proteins
 from everestdb.known.evaluation import MIN_MEMBERS, evaluate
-from everestdb.selector import boosters, consensus
 
-UNSEEN_SET = "pfam_xref_bacteria"
-FIGURES = (
-    "families",
-    "paper_coverage",
-    "paper_hetero_coverage",
-    "paper_accuracy",
-    "strict_coverage",
-    "strict_accuracy",
-    "redundant",
-)
+TEST_SETS = ("pfam_xref_bacteria", "ips_arabidopsis_chr1", "pfam34_pombe", "demo")
+ABLATIONS = ("--rounds 2", "--rounds 1", "--set pick.max_other_voters=0")
+BARS = (0.3, 0.5, 0.7)
+N_BANDS = 5
 
 
-def built(data: Path, work: Path, name: str) -> everestdb.FamilyDatabase:
-    path = work / f"{name}.duckdb"
-    return everestdb.open(path) if path.exists() else everestdb.build(data / f"{name}.fasta.gz", path)
+@dataclass(frozen=True)
+class Trial(Bench):
+    sets: list[str]
+    changes: list[str]
 
 
-def figures(domains: pl.DataFrame, reference: pl.DataFrame) -> dict[str, float]:
-    measured = evaluate(domains, reference).figures
-    return {name: measured[name] for name in FIGURES}
-
-
-def scores(data: Path, work: Path) -> None:
-    rows = [
-        {"set": name, **figures(built(data, work, name).sql("FROM domains"), read_domains(data, name))}
-        for name in (TRAINING_SET, UNSEEN_SET, "demo")
-    ]
+def scores(trial: Trial) -> None:
+    """Diagrams, families and CPU time of default builds."""
+    rows = []
+    for name in trial.sets:
+        database = trial.built(name)
+        rows.append({"Set": name, **figures(judged(database, trial.known(name))), "CPU s": stage_seconds(database)})
     show("Default builds", pl.DataFrame(rows), 1)
-    database, reference = built(data, work, TRAINING_SET), read_domains(data, TRAINING_SET)
-    known = evaluate(database.sql("FROM domains"), reference).reference_families.filter(
-        pl.col("n_domains") >= MIN_MEMBERS
-    )
-    halves = known.group_by(trained_on=pl.col("reference_family").is_in(training_families(reference).implode()))
-    show(
-        "Coverage by half", halves.agg(pl.len(), pl.col("paper_good", "strict_good").mean() * 100).sort("trained_on"), 1
-    )
-    confident = "FROM domains JOIN families USING (family) WHERE confidence >= ?"
-    rows = [{"confidence": f"{bar}", **figures(database.sql(confident, [bar]), reference)} for bar in (0.2, 0.3, 0.5)]
+
+
+def held_out(trial: Trial) -> None:
+    """The clans that no training saw, beside the others."""
+    tables = []
+    for name in trial.sets:
+        known = trial.known(name)
+        evaluation, sides = judged(trial.built(name), known), known.select("family", "is_held_out").unique("family")
+        fates = (
+            evaluation.diagrams.known.filter("counted")
+            .join(sides, "family")
+            .group_by("is_held_out")
+            .agg(
+                pl.len().alias("Domains"),
+                *(_percent(pl.col("fate") == fate, fate.title()) for fate in ("placed", "glued", "broken", "missed")),
+            )
+        )
+        covered = (
+            evaluation.reference_families.filter(pl.col("n_domains") >= MIN_MEMBERS)
+            .join(sides, left_on="reference_family", right_on="family")
+            .group_by("is_held_out")
+            .agg(
+                pl.len().alias("Families"),
+                *(_percent(pl.col(f"{rule}_good"), f"{rule.title()} coverage") for rule in ("paper", "strict")),
+            )
+        )
+        side = pl.when("is_held_out").then(pl.lit("held out")).otherwise(pl.lit("others")).alias("Clans")
+        both = fates.join(covered, "is_held_out").sort("is_held_out")
+        tables.append(both.select(pl.lit(name).alias("Set"), side, pl.exclude("is_held_out")))
+    show("Clans kept out of training", pl.concat(tables), 1)
+
+
+def calibration(trial: Trial) -> None:
+    """Confidence beside the share that is right, for resolved domains and for families."""
+    domains, placing, good = [], [], []
+    for name in trial.sets:
+        database = trial.built(name)
+        evaluation, confidences = judged(database, trial.known(name)), database.families()["family", "confidence"]
+        boxes = evaluation.diagrams.boxes.drop_nulls("verdict").with_columns(right=pl.col("verdict") == "useful")
+        drawn = database.sql("SELECT protein, seq_start, confidence FROM resolved_domains")
+        domains.append(_calibrated(name, boxes.join(drawn, ["protein", "seq_start"])))
+        by_family = boxes.group_by("family").agg(pl.col("right").mean())
+        placing.append(_calibrated(name, by_family.join(confidences, "family")))
+        verdicts = evaluation.families.select("family", right="strict_good").drop_nulls()
+        good.append(_calibrated(name, verdicts.join(confidences, "family")))
+    show("Resolved domains that place a known one, by confidence (and how many)", pl.DataFrame(domains))
+    show("Share of a family's boxes that place a known domain, by its confidence", pl.DataFrame(placing))
+    show("Families that are good by the strict rule, by confidence", pl.DataFrame(good))
+
+
+def confident(trial: Trial) -> None:
+    """The scores without the less confident families."""
+    rows = []
+    for name in trial.sets:
+        database, known = trial.built(name), trial.known(name)
+        for bar in BARS:
+            domains, resolved = (
+                database.sql(f"FROM {view} WHERE family IN (SELECT family FROM families WHERE confidence >= ?)", [bar])
+                for view in ("domains", "resolved_domains")
+            )
+            rows.append({"Set": name, "Confidence": f"{bar} or more", **figures(evaluate(domains, known, resolved))})
     show("Only the more confident families", pl.DataFrame(rows), 1)
 
 
-def calibration(data: Path, work: Path) -> None:
-    trained_on = training_families(read_domains(data, TRAINING_SET)).implode()
-    for name in (TRAINING_SET, UNSEEN_SET):
-        database = built(data, work, name)
-        judged = evaluate(database.sql("FROM domains"), read_domains(data, name)).families.drop_nulls("strict_good")
-        if name == TRAINING_SET:
-            judged = judged.filter(~pl.coalesce("strict_reference_family", "paper_reference_family").is_in(trained_on))
-        bands = judged.join(database.families().select("family", "confidence"), "family").group_by(
-            near=(pl.col("confidence") * 5).round() / 5
-        )
-        show(f"Confidence, {name}", bands.agg(pl.len(), pl.col("confidence", "strict_good").mean()).sort("near"))
-
-
-def losses(data: Path, work: Path) -> None:
-    database, reference = built(data, work, TRAINING_SET), read_domains(data, TRAINING_SET)
-    show("What a perfect selector could cover", ceilings(database, reference), 1)
-    show("Why families are missed", misses(database.sql("FROM domains"), reference), 1)
-
-
-def controls(data: Path, work: Path) -> None:
-    rng, proteins = random.Random(0), read_proteins(data / f"{UNSEEN_SET}.fasta.gz").proteins
-    shuffled = work / "shuffled.fasta"
-    records = (
-        f">shuffled_{k}\n{''.join(rng.sample(text, len(text)))}\n" for k, text in enumerate(proteins["residues"])
-    )
-    shuffled.write_text("".join(records))
-    alone = everestdb.build(shuffled, work / "shuffled.duckdb", force=True)
-    mixed = everestdb.build([shuffled, data / f"{UNSEEN_SET}.fasta.gz"], work / "mixed.duckdb", force=True)
+def controls(trial: Trial) -> None:
+    """The first set's proteins, each shuffled: alone, and mixed in with the real ones."""
+    name, rng = trial.sets[0], random.Random(0)
+    residues = ["".join(rng.sample(text, len(text))) for text in trial.proteins(name)["residues"]]
+    proteins = pl.DataFrame({"residues": residues}).with_columns(protein=pl.format("shuffled_{}", pl.row_index()))
+    shuffled = write_fasta(proteins, trial.work / "shuffled.fasta")
+    alone, mixed = trial.build("shuffled", [shuffled]), trial.build("mixed", [shuffled, trial.fasta(name)])
     with_domain = mixed.sql("SELECT count(DISTINCT protein) FROM domains WHERE source = 'shuffled'").item()
-    row = {"shuffled": len(proteins), "families alone": len(alone.families()), "with a domain, mixed in": with_domain}
-    show("Shuffled proteins", pl.DataFrame([row]))
-
-    database, reference = built(data, work, TRAINING_SET), read_domains(data, TRAINING_SET)
-    by_clan = evaluate(database.sql("FROM domains"), reference.with_columns(family=pl.coalesce("clan", "family")))
-    judged = by_clan.families.filter(pl.col("n_domains") >= MIN_MEMBERS).drop_nulls("paper_selectivity")
-    flagged = judged.join(database.families().select("family", "flags"), "family").explode("flags", empty_as_null=True)
-    purity = flagged.group_by("flags").agg(pl.len(), of_one_clan=100 * (pl.col("paper_selectivity") >= 0.75).mean())
-    show("Families by flag", purity.sort("flags"), 1)
+    row = {"Proteins": len(proteins), "Families, alone": len(alone.families()), "With a domain, mixed in": with_domain}
+    show(f"Shuffled proteins of {name}", pl.DataFrame([row]))
 
 
-def scop(data: Path, work: Path) -> None:
-    domains = built(data, work, "swissprot2014_114k").scan(data / "scope207_40.fasta.gz")
-    reference = read_domains(data, "scope207_40").filter(~pl.col("family").str.ends_with(".0"))
-    show("SCOPe families", pl.DataFrame([figures(domains, reference)]), 1)
+def flags(trial: Trial) -> None:
+    """Whether biased stretches join unrelated families."""
+    for name in trial.sets:
+        database = trial.built(name)
+        by_clan = judged(database, trial.known(name).with_columns(family="clan")).families
+        met = by_clan.filter(pl.col("n_domains") >= MIN_MEMBERS).drop_nulls("paper_selectivity")
+        flagged = met.join(database.families()["family", "flags"], "family").explode("flags", empty_as_null=True)
+        purity = flagged.group_by(Flag="flags").agg(
+            pl.len().alias("Families"), _percent(pl.col("paper_selectivity") >= 0.75, "Of one clan, %")
+        )
+        show(f"Families by flag, {name}", purity.sort("Flag"), 1)
 
 
-def _variants() -> Iterator[tuple[str, int, list]]:
-    """(what is switched off, rounds, the patches that do it)."""
-    build_models, predict = models.build_models, boosters.predict
-
-    def widened(seeds: pl.DataFrame, sequences):
-        ends = pl.Series(sequences.lengths[seeds["sequence_id"].to_numpy()])
-        wider = seeds.with_columns((pl.col("start") - 40).clip(0), stop=pl.min_horizontal(pl.col("stop") + 40, ends))
-        return build_models(wider, sequences)
-
-    def constant(when: str, value: float):
-        def replaced(chosen, names, features, folds):
-            predicted = predict(chosen, names, features, folds)
-            return np.full_like(predicted, value) if when in names else predicted
-
-        return patch.object(boosters, "predict", replaced)
-
-    def unopposed(candidates, members, filed, scores):
-        return np.repeat(scores[candidates, None], 2, axis=1)
-
-    yield "nothing", 3, []
-    yield "round 3", 2, []
-    yield "rounds 2 and 3", 1, []
-    yield "frozen boundaries", 3, [patch("everestdb.stages.rounds.model.build_models", widened)]
-    yield "cutting", 3, [constant("side", 0.03)]
-    yield "candidate scores", 3, [constant("gap", 0.5)]
-    yield "consensus", 3, [patch.object(consensus, "agreement", unopposed)]
-    yield "the vote", 3, [patch("everestdb.stages.families.pick.MAX_OTHER_VOTERS", 0)]
-
-
-def ablations(data: Path, work: Path) -> None:
+def ablations(trial: Trial) -> None:
+    """Builds with other options, each from the default build's unchanged stages."""
     rows = []
-    for name, rounds, patches in _variants():
-        with ExitStack() as stack:
-            for one in patches:
-                stack.enter_context(one)
-            database = everestdb.build(
-                data / f"{UNSEEN_SET}.fasta.gz", work / "ablation.duckdb", rounds=rounds, force=True
-            )
-        rows.append({"without": name, **figures(database.sql("FROM domains"), read_domains(data, UNSEEN_SET))})
-    show(f"Parts switched off, {UNSEEN_SET}", pl.DataFrame(rows), 1)
+    for name in trial.sets:
+        default, known = trial.built(name), trial.known(name)
+        for change in ["", *trial.changes]:
+            options = (*shlex.split(change), "--from", default.path)
+            database = trial.build("ablation", [trial.fasta(name)], *options) if change else default
+            measured = {**figures(judged(database, known)), "CPU s": stage_seconds(database)}
+            rows.append({"Set": name, "Options": change, **measured})
+    show("Other options", pl.DataFrame(rows), 1)
 
 
-PARTS = {part.__name__: part for part in (scores, calibration, losses, controls, scop, ablations)}
+def losses(trial: Trial) -> None:
+    """Where known families are lost."""
+    from diagnosis import ceilings, misses  # It follows the working tables, which the other parts do not need.
+
+    for name in trial.sets:
+        database, known = trial.built(name), trial.known(name)
+        show(f"What a perfect selector could cover, {name}", ceilings(database, known), 1)
+        show(f"Why families are missed, {name}", misses(database.sql("FROM domains"), known), 1)
+
+
+def scop(trial: Trial) -> None:
+    """The families of Swiss-Prot, scanned against SCOPe's chains."""
+    database, chains = trial.built("swissprot2014_114k"), trial.fasta("scope207_40")
+    known = trial.known("scope207_40").filter(~pl.col("family").str.ends_with(".0"))  # Bins of automated matches.
+    evaluation = evaluate(database.scan(chains), known, database.scan(chains, resolved=True))
+    show("SCOPe families", pl.DataFrame([figures(evaluation)]), 1)
+
+
+def peer(trial: Trial) -> None:
+    """MMseqs2, hmmbuild and hmmsearch by the same rules. All their hits count as drawn."""
+    rows = []
+    for name in trial.sets:
+        hits, seconds = peers.families(trial.proteins(name), trial.work)
+        evaluation = evaluate(hits, trial.known(name))
+        measured = {"Redundant": evaluation.figures["redundant"], "CPU s": sum(seconds.values())}
+        rows.append({"Set": name, **figures(evaluation), **measured})
+    show("MMseqs2, hmmbuild and hmmsearch", pl.DataFrame(rows), 1)
+
+
+def _percent(flag: pl.Expr, title: str) -> pl.Expr:
+    return (100 * flag.mean()).alias(title)
+
+
+def _calibrated(name: str, cases: pl.DataFrame) -> dict[str, object]:
+    """Error is the mean distance between a band's confidence and its share. For AUC, most of a case must be right."""
+    bands = cases.group_by(band=(N_BANDS * pl.col("confidence")).cast(int).clip(0, N_BANDS - 1)).agg(
+        pl.len(), pl.col("confidence", "right").mean()
+    )
+    cells = {band: f"{right:.2f} ({count:,})" for band, count, _, right in bands.iter_rows()}
+    return {
+        "Set": name,
+        **{f"{band / N_BANDS:g} to {(band + 1) / N_BANDS:g}": cells.get(band, "") for band in range(N_BANDS)},
+        "Error": bands.select(((pl.col("confidence") - pl.col("right")).abs() * pl.col("len")).sum()).item()
+        / len(cases),
+        "AUC": roc_auc_score(cases["right"].cast(float) > 0.5, cases["confidence"]),
+    }
+
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("work", type=Path)
-    parser.add_argument("parts", nargs="*", help=f"Any of {', '.join(PARTS)}. Default: all.")
-    arguments = parser.parse_args()
-    arguments.work.mkdir(parents=True, exist_ok=True)
-    for part in arguments.parts or PARTS:
-        PARTS[part](arguments.data, arguments.work)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sets", nargs="+", metavar="NAME", default=TEST_SETS, help="Default: the test sets.")
+    parser.add_argument(
+        "--change",
+        action="append",
+        metavar="OPTIONS",
+        help="For ablations, as in --change='--set cut.min_length=25'. May be repeated.",
+    )
+    parts = (scores, held_out, calibration, confident, controls, flags, ablations, losses, scop, peer)
+    given, chosen = parse_parts(parser, parts)
+    for part in chosen:
+        part(Trial(given.data, given.work, given.sets, given.change or ABLATIONS))

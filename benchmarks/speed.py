@@ -1,13 +1,12 @@
 """Time the build by stage beside its peers, and every other command on a small and a large database.
 
-    python benchmarks/speed.py DATA SCORERS WORK [PART...]
+    python benchmarks/speed.py DATA WORK [PART...] [--sets NAME...]
 
-DATA holds the protein sets and SCORERS holds peers.py, which needs MMseqs2 and HMMER. The peers run just before
-each of our builds. CPU seconds are of whole commands, start-up included, with the kernels already compiled.
+DATA holds the protein sets. The peers need MMseqs2 and HMMER, and run just before each of our builds. CPU seconds are
+of whole commands, start-up included, with the kernels already compiled.
 """
 
 import argparse
-import json
 import os
 import re
 import shutil
@@ -15,92 +14,124 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
+import peers
 import polars as pl
+from builds import Bench, figures, judged
 from kernel_rates import kernel_rates
-from measuring import EVERESTDB, run, show
-from quality import figures
-from train_selector import TRAINING_SET, read_domains, write_fasta
+from measuring import EVERESTDB, parse_parts, run, show
+from training_sets import HUMAN_AND_YEAST, shuffled, write_fasta
 
 import everestdb
-from everestdb.inputs.proteins import read_proteins
 from everestdb.kernels.alphabet import LETTERS, SUBSTITUTION, codes_of, decode
 
-LARGE = "swissprot2014_114k"
-SETS = {"demo": 1, "pfam_xref_bacteria": 1, TRAINING_SET: 1, LARGE: 20}  # The peers run one model in this many.
+BACTERIA, LARGE = "pfam_xref_bacteria", "swissprot2014_114k"
+PROTEINS_PER_PEER_MODEL = 25_000  # On a larger set the peers run only a sample of their models.
 
 
-def build(fasta: Path, output: Path, *options: str, command: str = "build") -> dict[str, float]:
-    arguments = ["build", fasta, "-o", output, "--force"] if command == "build" else ["add", output, fasta]
-    start = time.perf_counter()
-    process = subprocess.Popen([EVERESTDB, *arguments, *options], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, used = os.wait4(process.pid, 0)
-    assert status == 0, arguments
-    wall, megabytes = time.perf_counter() - start, output.stat().st_size / 2**20
-    return {
-        "cpu": used.ru_utime + used.ru_stime,
-        "wall": wall,
-        "peak MiB": used.ru_maxrss / 1024,
-        "file MiB": megabytes,
-    }
+@dataclass(frozen=True)
+class Timing(Bench):
+    sets: list[str]
+
+    def part(self, name: str, rows: slice) -> Path:
+        """Some of a set's proteins, drawn at random."""
+        return write_fasta(shuffled(self.proteins(name), "protein", "")[rows], self.work / f"part_{rows.start}.fasta")
+
+    def timed_build(self, fasta: Path, *options: str, name: str = "timed") -> dict[str, float]:
+        """From nothing, into WORK/NAME.duckdb."""
+        output = self.work / f"{name}.duckdb"
+        output.unlink(missing_ok=True)
+        return timed("build", fasta, "-o", output, "--force", *options) | {"File MiB": output.stat().st_size / 2**20}
 
 
-def write_part(data: Path, name: str, path: Path, rows: pl.Expr) -> Path:
-    """`rows` chooses by the column `index`, or by `drawn`, which is the same numbers shuffled."""
-    proteins = read_proteins(data / f"{name}.fasta.gz").proteins.with_row_index()
-    return write_fasta(path, proteins.with_columns(drawn=pl.col("index").shuffle(0)).filter(rows))
+def timed(*arguments: str | Path, status: int = 0, **environment: str) -> dict[str, float]:
+    start, quiet = time.perf_counter(), {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    process = subprocess.Popen([EVERESTDB, *arguments], env=os.environ | environment, **quiet)
+    _, ended, used = os.wait4(process.pid, 0)
+    assert os.waitstatus_to_exitcode(ended) == status, arguments
+    wall = time.perf_counter() - start
+    return {"CPU s": used.ru_utime + used.ru_stime, "Wall s": wall, "Peak MiB": used.ru_maxrss / 1024}
 
 
-def peers(data: Path, scorers: Path, work: Path) -> None:
-    build(data / "demo.fasta.gz", work / "demo.duckdb")  # Compiles the kernels.
+def builds(timing: Timing) -> None:
+    """Each set's build, by stage, beside the peers'."""
+    timing.timed_build(timing.fasta("demo"))  # Compiles the kernels.
     rows, stages = [], []
-    for name, every in SETS.items():
-        fasta, folder = data / f"{name}.fasta.gz", work / f"{name}.peers"
-        shutil.rmtree(folder, ignore_errors=True)
-        steps = [
-            run(sys.executable, scorers / "peers.py", step, fasta, folder, f"--every={every}")[0]
-            for step in ("clusters", "models")
-        ]
-        theirs = sum(seconds for step in steps for seconds in json.loads(step).values())
-        ours = build(fasta, work / f"{name}.duckdb", "--memory=2G")
-        rows.append({"set": name, "peers' cpu": theirs, **ours, "ratio": theirs / ours["cpu"]})
-        stages.append(everestdb.open(work / f"{name}.duckdb").sql("FROM steps").with_columns(set=pl.lit(name)))
-    tenth = write_part(data, LARGE, work / "tenth.fasta", pl.col("drawn") % 10 == 0)
-    rows.append({"set": f"a tenth of {LARGE}", **build(tenth, work / "tenth.duckdb", "--memory=2G")})
+    for name in timing.sets:
+        proteins = timing.proteins(name)
+        one_in = max(1, len(proteins) // PROTEINS_PER_PEER_MODEL) ** 2
+        theirs = sum(peers.families(proteins, timing.work, one_in)[1].values())
+        ours = timing.timed_build(timing.fasta(name), "--memory=2G")
+        rows.append({"Set": name, "Peers' CPU s": theirs, "Ratio": theirs / ours["CPU s"], **ours})
+        stages.append(everestdb.open(timing.work / "timed.duckdb").sql("FROM steps").with_columns(set=pl.lit(name)))
     show("Builds", pl.DataFrame(rows), 1)
-    show(
-        "CPU seconds by stage",
-        pl.concat(stages).pivot("set", index="stage", values="cpu_seconds", aggregate_function="sum"),
-        1,
-    )
+    by_stage = pl.concat(stages).pivot("set", index="stage", values="cpu_seconds", aggregate_function="sum")
+    show("CPU seconds by stage", by_stage, 1)
 
 
-def threads(data: Path, scorers: Path, work: Path) -> None:
-    fasta = data / f"{TRAINING_SET}.fasta.gz"
+def growth(timing: Timing) -> None:
+    """Each set beside a random tenth of it."""
+    rows = []
+    for name in timing.sets:
+        tenth = timing.timed_build(timing.part(name, slice(0, None, 10)))
+        whole = timing.timed_build(timing.fasta(name))
+        rows += [
+            {"Set": f"A tenth of {name}", **tenth},
+            {"Set": name, **whole, "Fold": whole["CPU s"] / tenth["CPU s"]},
+        ]
+    show("Growth", pl.DataFrame(rows), 1)
+
+
+def small(timing: Timing) -> None:
+    """Jobs that are mostly start-up, each the best of three, and `scan` with the last set's families."""
+    database, output = timing.built(timing.sets[-1]).path, timing.work / "small.duckdb"
+    hundred, one = timing.part("demo", slice(0, 100)), timing.part("demo", slice(100, 101))
+    (dna := timing.work / "dna.fasta").write_text("".join(f">gene_{k}\n{'ACGGTCA' * 100}\n" for k in range(100)))
+    jobs = {
+        "sql": partial(timed, "sql", database, "SELECT 1"),
+        "scan, one protein": partial(timed, "scan", database, one),
+        "build, 100 proteins": partial(timing.timed_build, hundred, name="small"),
+        "refusing DNA": partial(timed, "build", dna, "-o", output, "--force", status=1),
+    }
+    seconds = {name: min(job()["CPU s"] for _ in range(3)) for name, job in jobs.items()}
+    rows = [{"Job": name, "CPU s": spent, "Over sql": spent / seconds["sql"]} for name, spent in seconds.items()]
+    show("Small jobs", pl.DataFrame(rows))
+
+
+def first_run(timing: Timing) -> None:
+    """The demo's build with no kernel compiled, and again."""
+    with TemporaryDirectory(dir=timing.work) as cache:
+        arguments = ("build", timing.fasta("demo"), "-o", Path(cache, "demo.duckdb"), "--force")
+        rows = [{"Run": name, **timed(*arguments, NUMBA_CACHE_DIR=cache)} for name in ("first", "second")]
+    show("Compiling", pl.DataFrame(rows), 1)
+
+
+def threads(timing: Timing) -> None:
+    """Human and yeast on one thread and on two."""
+    build = partial(timing.timed_build, timing.fasta(HUMAN_AND_YEAST))
     with ThreadPoolExecutor() as pool:
-        apart = list(pool.map(lambda k: build(fasta, work / f"apart_{k}.duckdb", "--threads=1"), range(2)))
-    rows = [{"run": "one thread, beside another such build", **measured} for measured in apart]
-    show(
-        "Threads",
-        pl.DataFrame([*rows, {"run": "two threads", **build(fasta, work / "together.duckdb", "--threads=2")}]),
-        1,
-    )
+        apart = list(pool.map(lambda k: build("--threads=1", name=f"apart_{k}"), range(2)))
+    rows = [{"Run": "one thread, beside another such build", **measured} for measured in apart]
+    show("Threads", pl.DataFrame([*rows, {"Run": "two threads", **build("--threads=2")}]), 1)
 
 
-def add(data: Path, scorers: Path, work: Path) -> None:
-    is_last = pl.col("index") >= 0.9 * pl.len()
-    first, last = (
-        write_part(data, TRAINING_SET, work / f"{k}.fasta", rows) for k, rows in enumerate((~is_last, is_last))
-    )
-    build(first, path := work / "added.duckdb")
-    ids = everestdb.open(path).families()["family"]
-    measured, database = build(last, path, command="add"), everestdb.open(path)
-    kept = 100 * ids.is_in(database.families()["family"].implode()).mean()
-    quality = figures(database.sql("FROM domains"), read_domains(data, TRAINING_SET))
-    show("Adding the last tenth", pl.DataFrame([{"cpu": measured["cpu"], "ids kept %": kept, **quality}]), 1)
+def add(timing: Timing) -> None:
+    """A tenth of each set, added to a build of the rest."""
+    rows, path = [], timing.work / "timed.duckdb"
+    for name in timing.sets:
+        tenth = len(timing.proteins(name)) // 10
+        timing.timed_build(timing.part(name, slice(tenth, None)))
+        ids = everestdb.open(path).families()["family"]
+        measured, database = timed("add", path, timing.part(name, slice(0, tenth))), everestdb.open(path)
+        kept = 100 * ids.is_in(database.families()["family"].implode()).mean()
+        quality = figures(judged(database, timing.known(name)))
+        rows.append({"Set": name, "CPU s": measured["CPU s"], "Ids kept, %": kept, **quality})
+    show("Adding a tenth", pl.DataFrame(rows), 1)
 
 
 def _with_mutants(path: Path, proteins: pl.Series, n_each: int, share: float) -> Path:
@@ -110,7 +141,7 @@ def _with_mutants(path: Path, proteins: pl.Series, n_each: int, share: float) ->
         codes = codes_of(residues.encode()).clip(max=len(LETTERS) - 1)
         drawn = (rng.random((len(codes), 1)) > thresholds[codes]).sum(axis=1)
         mutants.append(decode(np.where(rng.random(len(codes)) < share, drawn, codes)))
-    return write_fasta(path, pl.DataFrame({"residues": mutants}).with_row_index("protein"))
+    return write_fasta(pl.DataFrame({"residues": mutants}).with_row_index("protein"), path)
 
 
 def _least_memory(*arguments: object) -> str:
@@ -118,9 +149,9 @@ def _least_memory(*arguments: object) -> str:
     return re.findall(r"need at least (\d+M)", refusal.stderr)[0]
 
 
-def limits(data: Path, scorers: Path, work: Path) -> None:
+def limits(timing: Timing) -> None:
     """The inputs that are hardest on time and memory, each within the least memory that it is allowed."""
-    proteins, known = read_proteins(data / f"{TRAINING_SET}.fasta.gz").proteins, read_domains(data, TRAINING_SET)
+    proteins, known, work = timing.proteins(HUMAN_AND_YEAST), timing.known(HUMAN_AND_YEAST), timing.work
     proteins = proteins.filter(pl.col("residues").str.len_bytes().is_between(300, 1500))
     mosaics = proteins.join(
         known.group_by("protein").len().filter(pl.col("len") >= 6), "protein", maintain_order="left"
@@ -130,27 +161,20 @@ def limits(data: Path, scorers: Path, work: Path) -> None:
         "one family of 20,000": _with_mutants(work / "family_20000.fasta", proteins["residues"][:1], 20_000, 0.4),
         "repeats and mosaics": _with_mutants(work / "mosaics.fasta", mosaics["residues"], 6, 0.25),
     }
-    rows, output = [], work / "limits.duckdb"
+    rows, output = [], work / "timed.duckdb"
     for name, fasta in inputs.items():
         limit = _least_memory("build", fasta, "-o", output, "--force", "--threads=2")
-        rows.append({"input": name, "limit": limit, **build(fasta, output, "--threads=2", f"--memory={limit}")})
-    shutil.copy(work / f"{LARGE}.duckdb", output)
-    fasta = data / "pfam_xref_ecoli.fasta.gz"
-    limit = _least_memory("add", output, fasta, "--threads=2")
-    measured = build(fasta, output, "--threads=2", f"--memory={limit}", command="add")
-    show("Hard inputs", pl.DataFrame([*rows, {"input": f"E. coli added to {LARGE}", "limit": limit, **measured}]), 1)
+        rows.append({"Input": name, "Limit": limit, **timing.timed_build(fasta, "--threads=2", f"--memory={limit}")})
+    adding = ("add", shutil.copy(timing.built(LARGE).path, output), timing.fasta("pfam_xref_ecoli"), "--threads=2")
+    limit = _least_memory(*adding)
+    rows.append({"Input": f"E. coli added to {LARGE}", "Limit": limit, **timed(*adding, f"--memory={limit}")})
+    show("Hard inputs", pl.DataFrame(rows), 1)
 
 
-def _gathered(database: everestdb.FamilyDatabase, fasta: Path, work: Path) -> tuple[pl.DataFrame, float]:
+def _gathered(database: everestdb.FamilyDatabase, fasta: Path) -> tuple[pl.DataFrame, float]:
     """The hits of hmmsearch with the exported models, and its CPU seconds."""
-    models, table = work / "families.hmm", work / "hmmsearch.txt"
-    database.export("hmm", models)
-    _, seconds = run(
-        "hmmsearch", "--cpu=0", "--cut_ga", "--noali", "-o", os.devnull, "--domtblout", table, models, fasta
-    )
-    lines = [line.split() for line in table.read_text().splitlines() if not line.startswith("#")]
-    schema = {"protein": pl.String, "family": pl.String, "seq_start": pl.Int32, "seq_end": pl.Int32}
-    return pl.DataFrame([(f[0], f[3], int(f[17]), int(f[18])) for f in lines], schema, orient="row"), seconds
+    database.export("hmm", models := fasta.with_name("families.hmm"))
+    return peers.hmmsearch(models, fasta, "--cut_ga")
 
 
 def _is_met(spans: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
@@ -163,54 +187,36 @@ def _is_met(spans: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def scan(data: Path, scorers: Path, work: Path) -> None:
-    rows, everything = [], pl.lit(True)
-    for families, name, chosen in (
-        (TRAINING_SET, "pfam_xref_ecoli", everything),
-        (TRAINING_SET, "demo", everything),
-        ("pfam_xref_bacteria", "pfam31_yeast", everything),
-        (LARGE, "demo", everything),
-        (TRAINING_SET, "demo", pl.col("index") == 0),
-    ):
-        database, fasta = (
-            everestdb.open(work / f"{families}.duckdb"),
-            write_part(data, name, work / "scanned.fasta", chosen),
-        )
-        (hits, theirs), (_, ours) = (
-            _gathered(database, fasta, work),
-            run(EVERESTDB, "scan", database.path, fasta, "-t1"),
-        )
+def scan(timing: Timing) -> None:
+    """Each set's families on E. coli and on the set itself, beside hmmsearch with their exported models."""
+    rows = []
+    for name in timing.sets:
+        database, fasta = timing.built(name), timing.part("pfam_xref_ecoli", slice(0, None))
+        (hits, theirs), (_, ours) = _gathered(database, fasta), run(EVERESTDB, "scan", database.path, fasta, "-t1")
+        found = _is_met(hits, database.scan(fasta, compete=False))["met"]
+        domains, fasta = database.sql("FROM domains"), timing.part(name, slice(0, None))
+        again = domains.join(database.scan(fasta), ["protein", "seq_start", "seq_end", "family"], "semi")
         rows.append(
             {
-                "families of": families,
-                "proteins": fasta.read_text().count(">"),
-                "hmmsearch": theirs,
-                "scan": ours,
-                "ratio": theirs / ours,
-                "its hits": len(hits),
-                "found %": _is_met(hits, database.scan(fasta, compete=False)).select(100 * pl.col("met").mean()).item(),
+                "Families of": name,
+                "hmmsearch CPU s": theirs,
+                "scan CPU s": ours,
+                "Ratio": theirs / ours,
+                "Its hits": len(hits),
+                "That scan finds, %": 100 * found.mean(),
+                "Own domains given back, %": 100 * len(again) / len(domains),
+                "And by hmmsearch, %": 100 * _is_met(domains, _gathered(database, fasta)[0])["met"].mean(),
             }
         )
     show("Scan", pl.DataFrame(rows), 1)
-    own = database.scan(data / f"{TRAINING_SET}.fasta.gz")
-    again = database.sql("FROM domains").join(own, ["protein", "seq_start", "seq_end", "family"], "semi")
-    print(f"Scanning the build's input gives back {len(again):,} of {database.info()['n_domains']:,} domains.")
-    for name in ("demo", "pfam_xref_bacteria"):
-        database, fasta = (
-            everestdb.open(work / f"{name}.duckdb"),
-            write_part(data, name, work / "scanned.fasta", everything),
-        )
-        members = _is_met(database.sql("FROM domains"), _gathered(database, fasta, work)[0])
-        enough = members.group_by("family").agg(pl.col("met").mean() >= 0.9)["met"]
-        print(f"hmmsearch finds {members['met'].mean():.1%} of the domains of {name} again,", end=" ")
-        print(f"and 90% or more in {enough.sum():,} of its {len(enough):,} families.")
 
 
-def commands(data: Path, scorers: Path, work: Path) -> None:
+def commands(timing: Timing) -> None:
+    """The other commands on each set's database, from the command line and in a running Python."""
     rows, query = [], "SELECT * FROM families ORDER BY n_domains DESC LIMIT 10"
-    one = write_part(data, "demo", work / "one.fasta", pl.col("index") == 0)
-    for name in ("demo", LARGE):
-        path = Path(shutil.copy(work / f"{name}.duckdb", work / "copy.duckdb"))
+    one, work = timing.part("demo", slice(0, 1)), timing.work
+    for name in timing.sets:
+        path = Path(shutil.copy(timing.built(name).path, work / "copy.duckdb"))
         database, table = everestdb.open(path), work / "known.tsv"
         family, protein = database.sql("SELECT family, protein FROM domains ORDER BY ALL LIMIT 1").row(0)
         database.export("tsv", table)
@@ -254,18 +260,16 @@ def commands(data: Path, scorers: Path, work: Path) -> None:
     show("CPU seconds of the other commands", pl.DataFrame(rows).pivot("column", index="command", values="cpu"))
 
 
-def kernels(data: Path, scorers: Path, work: Path) -> None:
+def kernels(timing: Timing) -> None:
+    """The vector kernels beside the processor's limit."""
     show("Kernels, billions of cells a second on one core", kernel_rates(), 1)
 
 
-PARTS = {part.__name__: part for part in (peers, threads, limits, add, scan, commands, kernels)}
-
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    for folder in ("data", "scorers", "work"):
-        parser.add_argument(folder, type=Path)
-    parser.add_argument("parts", nargs="*", help=f"Any of {', '.join(PARTS)}. Default: all.")
-    arguments = parser.parse_args()
-    arguments.work.mkdir(parents=True, exist_ok=True)
-    for part in arguments.parts or PARTS:
-        PARTS[part](arguments.data, arguments.scorers, arguments.work)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sets", nargs="+", metavar="NAME", default=["demo", BACTERIA, HUMAN_AND_YEAST, LARGE])
+    given, chosen = parse_parts(
+        parser, (builds, growth, small, first_run, threads, limits, add, scan, commands, kernels)
+    )
+    for part in chosen:
+        part(Timing(given.data, given.work, given.sets))
