@@ -9,11 +9,13 @@ import pytest
 from everestdb.inputs.proteins import read_proteins
 from everestdb.pipeline.jobs import build
 
-WHOLE, CUT_AT_START = "# 1 # 9 # 1 # ID=1_1;partial=00", "# 1 # 9 # 1 # ID=1_1;partial=10"
+WHOLE, CUT_AT_START, CUT_AT_END = (f"# 1 # 9 # 1 # ID=1_1;partial={mark}" for mark in ("00", "10", "01"))
 
 
 def mutated(residues, every):
-    return "".join("WC"[letter == "W"] if k % every == every - 1 else letter for k, letter in enumerate(residues))
+    chance = random.Random(residues)
+    others = (chance.choice("ADEGIKLNQRSTV".replace(letter, "")) for letter in residues)
+    return "".join(pair[k % every == every - 1] for k, pair in enumerate(zip(residues, others, strict=True)))
 
 
 @pytest.fixture(scope="module")
@@ -79,3 +81,22 @@ def test_a_fragment_hides_behind_a_close_relative_unless_it_is_marked_as_whole(p
 
 def test_a_fragment_without_relatives_stands_for_itself(prepared):
     assert prepared["7.partial"] == ("7.partial", "7.partial", True, False)
+
+
+@pytest.mark.parametrize("is_marked", [True, False])
+def test_the_rounds_do_not_see_fragments_of_remote_relatives(is_marked, demo_fasta, write_fasta, tmp_path):
+    chance, records = random.Random(0), {}
+    for number, residues in enumerate(read_proteins(demo_fasta).proteins["residues"][::12]):
+        cuts = [int(len(residues) * chance.uniform(0.4, 0.6)) for _ in range(2)]
+        records[f"whole_{number} {WHOLE * is_marked}"] = residues
+        records[f"start_{number} {CUT_AT_END * is_marked}"] = mutated(residues[: cuts[0]], 4)
+        records[f"end_{number} {CUT_AT_START * is_marked}"] = mutated(residues[cuts[1] :], 4)
+    build(write_fasta(tmp_path / "in.faa", records), tmp_path / "out.duckdb", until="redundancy", threads=1)
+    with duckdb.connect(tmp_path / "out.duckdb", read_only=True) as connection:
+        shares = connection.sql(
+            """SELECT split_part(protein, '_', 1), avg((sequence_id = representative_id)::INT),
+                avg(partial_start::INT), avg(partial_end::INT)
+            FROM proteins JOIN genes USING (protein) JOIN representatives USING (sequence_id) GROUP BY 1"""
+        ).fetchall()
+    expected = {"whole": [1, 0, 0], "start": [0, 0, 1], "end": [0, 1, 0]}
+    assert {kind: rest for kind, *rest in shares} == {k: pytest.approx(v, abs=0.15) for k, v in expected.items()}

@@ -12,7 +12,10 @@ from everestdb.kernels.fragments import SLACK, containers
 from everestdb.kernels.isoforms import NO_GENE, Splicing, highest_connected, isoform_pairs
 from everestdb.kernels.words import word_table
 from everestdb.staging.contract import Output, Step, parameter, parameters, stage
+from everestdb.staging.fragments import Fragments, cut_ends, whole_relatives
 from everestdb.staging.sequences import all_masked, all_sequences
+
+IS_PARTIAL = pl.col("partial_start") | pl.col("partial_end")
 
 
 @parameters("redundancy")
@@ -35,17 +38,18 @@ class Isoforms:
 
 
 @stage(reads=["sequences", "loci"], writes=["representatives", "sequence_genes", "isoform_records", "fragment_records"])
-def redundancy(step: Step, near: NearCopies, isoforms: Isoforms) -> Iterator[Output]:
-    sequences, masked, loci = all_sequences(step), all_masked(step).residues, step.read("loci")
-    longest, gene = isoforms_and_genes(sequences, masked, loci, Splicing(*astuple(isoforms)))
-    chosen, ends = copies_and_fragments(sequences, masked, loci, longest, Likeness(*astuple(near)))
+def redundancy(step: Step, near: NearCopies, isoforms: Isoforms, fragments: Fragments) -> Iterator[Output]:
+    sequences, masked, loci = all_sequences(step), all_masked(step), step.read("loci")
+    longest, gene = isoforms_and_genes(sequences, masked.residues, loci, Splicing(*astuple(isoforms)))
+    chosen, ends = copies_and_fragments(sequences, masked.residues, loci, longest, Likeness(*astuple(near)))
+    chosen, ends = with_remote_relatives(step, masked, chosen, ends, fragments)
     ids = pl.DataFrame({"sequence_id": np.arange(len(chosen))})
     yield "representatives", ids.with_columns(representative_id=chosen)
     yield "sequence_genes", ids.with_columns(gene_id=gene)
     step.delete("isoform_records")
     yield "isoform_records", ids.with_columns(longest_id=longest).filter(pl.col("longest_id").is_duplicated())
     step.delete("fragment_records")
-    yield "fragment_records", ends.filter(pl.col("partial_start") | pl.col("partial_end"))
+    yield "fragment_records", ends.filter(IS_PARTIAL).drop("is_marked")
 
 
 def isoforms_and_genes(
@@ -69,7 +73,7 @@ def copies_and_fragments(
     # A sequence that is whole at any locus is whole.
     marks = loci.group_by("sequence_id").agg(pl.col("partial_start", "partial_end").min()).sort("sequence_id")
     is_marked = (marks["partial_start"].is_not_null() & marks["partial_end"].is_not_null()).to_numpy()
-    is_partial = (marks["partial_start"] | marks["partial_end"]).fill_null(False).to_numpy()
+    is_partial = marks.select(IS_PARTIAL.fill_null(False)).to_series().to_numpy()
     is_whole = (longest == ids) & ~is_partial
     chosen = np.where(is_whole, representatives(residues, starts, lengths * is_whole, likeness), ids)
     # A length that near-copies share is no accident, unless they lack the first methionine.
@@ -81,5 +85,20 @@ def copies_and_fragments(
     ends = marks.with_columns(
         pl.col("partial_start").fill_null(pl.Series(shift > SLACK)),
         pl.col("partial_end").fill_null(pl.Series((holder != ids) & (lengths[holder] - shift - lengths > SLACK))),
+        is_marked=is_marked,
     )
     return holder[chosen[longest]], ends
+
+
+def with_remote_relatives(
+    step: Step, masked: Sequences, chosen: np.ndarray, ends: pl.DataFrame, rule: Fragments
+) -> tuple[np.ndarray, pl.DataFrame]:
+    """The same, once the representatives have been judged by their homologues too."""
+    stands = chosen == np.arange(len(chosen))
+    is_unmarked = ends.select(~pl.col("is_marked") & ~IS_PARTIAL).to_series().to_numpy()
+    is_cut = cut_ends(step, masked, stands, stands & is_unmarked, rule)[chosen] & is_unmarked[:, None]
+    ends = ends.with_columns(
+        ends["partial_start"] | pl.Series(is_cut[:, 0]), ends["partial_end"] | pl.Series(is_cut[:, 1])
+    )
+    is_partial = ends.select(IS_PARTIAL).to_series().to_numpy()
+    return whole_relatives(step, masked, stands & ~is_partial, stands & is_partial, rule)[chosen], ends
