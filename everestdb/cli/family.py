@@ -7,7 +7,7 @@ import click
 from everestdb.cli.diagrams import print_tracks
 from everestdb.cli.pages import database_argument, heading, page_width, print_facts, print_table, printable, shortened
 from everestdb.database.alignment import match_columns
-from everestdb.database.facts import about_family, gene_place, given_name
+from everestdb.database.facts import about_family, gene_place, given_name, is_given, link_evidence
 from everestdb.database.queries import Database, Row
 from everestdb.exports.drawing.looks import Looks
 from everestdb.exports.text import domain_name, title
@@ -66,9 +66,10 @@ def command(database: Database, key: str, limit: int, alignment: bool) -> None:
 
 def _facts(family: Row, origin: Row | None) -> dict[str, str]:
     label = {"Label": family["label"] if given_name(family) else ""}
-    came_from = origin and f"cluster {origin['cluster_id']} of round {origin['round']}"
-    came_from = "known before the build" if family["origin"] == "known" else came_from
-    return label | about_family(family) | {"Note": family["note"], "Origin": came_from or ""}
+    facts = label | about_family(family) | {"Note": family["note"]}
+    if origin and not is_given(family):
+        facts["Origin"] = f"cluster {origin['cluster_id']} of round {origin['round']}"
+    return facts
 
 
 def _in_context(member: Row, family: str) -> list[Row]:
@@ -91,12 +92,10 @@ def _print_architectures(architectures: list[Row], looks: Looks, family: str) ->
 
 
 def _print_links(links: list[Row], looks: Looks) -> None:
-    rows = [
-        [row["link"], looks[row["other_family"]].name_and_id, f"{row['n_sequences']:,}", row["label"]]
-        for row in links[:N_LINKS]
-    ]
+    shown = ((row, looks[row["other_family"]]) for row in links[:N_LINKS])
+    rows = [[row["link"], look.name_and_id, link_evidence(row), look.label] for row, look in shown]
     heading(f"Links ({len(rows)} of {len(links):,})")
-    print_table(["link", "family", "sequences", "label"], rows)
+    print_table(["link", "family", "evidence", "label"], rows)
 
 
 def _print_neighbours(neighbours: list[Row], looks: Looks) -> None:

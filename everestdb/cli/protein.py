@@ -4,6 +4,7 @@ import click
 
 from everestdb.cli.diagrams import print_tracks
 from everestdb.cli.pages import database_argument, heading, print_facts, print_table, printable
+from everestdb.database.facts import flagged, known_apart, remarks
 from everestdb.database.queries import Database, Row
 from everestdb.exports.drawing.lanes import lanes
 from everestdb.exports.drawing.looks import Looks
@@ -25,7 +26,7 @@ def command(database: Database, name: str) -> None:
     """
     with database.connection():
         protein, looks = database.protein(name), Looks(database)
-    length = protein["length"]
+    length, known = protein["length"], known_apart(protein)
     click.secho(printable(protein["protein"]), bold=True)
     print_facts({"Description": protein["description"], "Source": protein["source"], "Length": f"{length:,} residues"})
     tracks = {
@@ -33,7 +34,7 @@ def command(database: Database, name: str) -> None:
         "overlapping": lanes([domain for domain in protein["domains"] if domain["resolved_start"] is None]),
         "alternative": lanes(protein["alternatives"]),
         "repeats": lanes([span | {"family": "", "name": f"unit {span['unit_length']}"} for span in protein["repeats"]]),
-        "known": lanes(protein["known"]),
+        "known": lanes(known),
     }
     click.echo()
     print_tracks([(kind, length, lane) for kind, kind_lanes in tracks.items() for lane in kind_lanes], looks)
@@ -45,10 +46,11 @@ def command(database: Database, name: str) -> None:
         heading("Regions")
         regions = [[*_ends(span), KINDS[span["kind"]].words] for span in protein["regions"]]
         print_table(["start", "end", "kind"], regions)
-    if protein["known"]:
+    if known:
         heading("Known domains")
-        known = [[*_ends(span), span["family"], span["name"]] for span in protein["known"]]
-        print_table(["start", "end", "family", "name"], known)
+        print_table(
+            ["start", "end", "family", "name"], [[*_ends(span), span["family"], span["name"]] for span in known]
+        )
     heading("Sequence")
     for start in range(0, length, LINE_LENGTH):
         click.echo(f"{start + 1:>{len(str(length))}} {protein['sequence'][start : start + LINE_LENGTH]}")
@@ -61,4 +63,4 @@ def _ends(span: Row) -> list[str]:
 def _cells(domain: Row, looks: Looks) -> list[str]:
     look, confidence = looks[domain["family"]], "" if domain["confidence"] is None else f"{domain['confidence']:.2f}"
     scores = [confidence, f"{domain['bit_score']:.1f}", f"{domain['evalue']:.1e}"]
-    return [*_ends(domain), look.name_and_id, *scores, look.label]
+    return [*_ends(domain), look.name_and_id, *scores, flagged(look.label, remarks(domain))]

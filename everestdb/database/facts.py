@@ -96,7 +96,8 @@ def about_family(family: Row) -> dict[str, str]:
         "Length": f"{family['median_length']:,} residues (median)",
         "Confidence": "" if family.get("orphaned") else f"{family['confidence']:.2f}",
         "Flags": ", ".join(family["flags"]),
-        "Best match": best_match(family),
+        "Origin": "known before the build" if is_given(family) else "",
+        "Best match": "" if is_given(family) else best_match(family),
         "Verdict": family["verdict"] or "",
     }
 
@@ -106,8 +107,15 @@ def given_name(family: Row) -> str:
     return family.get("name") or family.get("known_name") or ""
 
 
+def is_given(family: Row) -> bool:
+    """Whether it is a family of the library or table that the build started from."""
+    return family["origin"] == "known"
+
+
 def best_match(family: Row) -> str:
     """The known family that a family is or overlaps, with their score, or why there is none."""
+    if is_given(family):
+        return "known"
     if family["novelty"] in ("novel", "not examined"):
         return family["novelty"]
     if family["reference_family"] is None:
@@ -118,17 +126,41 @@ def best_match(family: Row) -> str:
 
 def short_match(family: Row) -> str:
     """For a list: the name of the known family that a family is, or after a ~ that of one which it only overlaps."""
+    if is_its_match(family):
+        return family["known_name"]
     name = family["novelty"] == "known" and (family["reference_name"] or family["reference_family"])
-    return f"{'' if is_its_match(family) else '~ '}{name}" if name else ""
+    return f"~ {name}" if name else ""
 
 
-def flagged(label: str, remarks: Iterable[str | None]) -> str:
-    return label + "".join(f" [{remark.replace('_', ' ')}]" for remark in remarks if remark)
+def flagged(label: str, flags: Iterable[str | None]) -> str:
+    return label + "".join(f" [{flag.replace('_', ' ')}]" for flag in flags if flag)
+
+
+def remarks(domain: Row) -> list[str]:
+    """What sets one domain apart from its family's usual members."""
+    return ["inferred"] * (domain.get("origin") == "inferred")
 
 
 def is_its_match(family: Row) -> bool:
     """Whether a family is the known family that it matches best, and not a piece of it or a mixture."""
-    return family["known_name"] in {family["reference_name"], family["reference_family"]} - {None}
+    return is_given(family) or family["known_name"] in {family["reference_name"], family["reference_family"]} - {None}
+
+
+def link_evidence(link: Row) -> str:
+    if link["n_sequences"] is None:
+        return f"E-value {link['evalue']:.0e}"
+    return f"{link['n_sequences']:,} sequence{'s' * (link['n_sequences'] != 1)}"
+
+
+def known_apart(protein: Row) -> list[Row]:
+    """A protein's known domains, less those that the build took over and draws as its own."""
+
+    def is_drawn(known: Row) -> bool:
+        start, end = known["seq_start"], known["seq_end"]
+        own = (span for span in protein["resolved"] if span["family"] == known["family"])
+        return any(span["seq_start"] <= end and start <= span["seq_end"] for span in own)
+
+    return [known for known in protein["known"] if not is_drawn(known)]
 
 
 def gene_place(neighbour: Row) -> str:

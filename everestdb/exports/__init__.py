@@ -93,7 +93,8 @@ def _write_families(selection: Selection, module: ModuleType, format: str, path:
     if path is not None and (str(path).endswith(("/", os.sep)) or os.path.isdir(path)):  # noqa: PTH112  # Never raises.
         make_folder(Path(path))
         for members in selection.alignments():
-            with output_file(Path(path) / f"{members[0]['family']}.{format}", selection.database) as handle:
+            file = Path(path) / f"{selection.file_name(members[0]['family'])}.{format}"
+            with output_file(file, selection.database) as handle:
                 module.write_family(selection, members, handle)
         return
     alignments = selection.alignments()

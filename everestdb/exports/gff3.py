@@ -11,7 +11,7 @@ from everestdb.database.queries import Row
 from everestdb.exports import Selection
 
 _RESERVED_IN_ATTRIBUTES = re.compile(r"[\x00-\x1f\x7f%;=&,]")
-_COLUMNS = ("family", "source", "bit_score", "support", "confidence", "verdict")
+_COLUMNS = ("family", "source", "bit_score", "support", "confidence", "origin", "verdict")
 
 
 def export(selection: Selection, handle: IO[str]) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import PurePath
 from typing import IO
 
-from everestdb.database.facts import parameters, percentage
+from everestdb.database.facts import is_given, parameters, percentage
 from everestdb.database.queries import NOVELTY_RULE, Row
 from everestdb.exports import Selection
 
@@ -96,6 +96,9 @@ def _results(selection: Selection) -> list[str]:
         f"families with {totals['n_domains']:,} domains, which cover "
         f"{percentage(totals['n_covered_residues'], totals['n_residues'])} of the residues."
     ]
+    families = selection.database.families()
+    if n_given := sum(map(is_given, families)):
+        sentences.append(f"Of these families, {n_given:,} were known and {len(families) - n_given:,} discovered.")
     if totals["n_reference_domains"]:
         sentences.append(
             f"They were compared with {totals['n_reference_domains']:,} known domains from "
@@ -108,7 +111,7 @@ def _results(selection: Selection) -> list[str]:
         *([f"a confidence of at least {selection.min_confidence:g}"] if selection.min_confidence is not None else []),
     ]
     if asked:
-        n_kept = len({row["family"] for row in selection.database.families()}.difference(selection.hidden))
+        n_kept = len({row["family"] for row in families}.difference(selection.hidden))
         sentences.append(f"Only families with {' and '.join(asked)} were kept: {n_kept:,} of {totals['n_families']:,}.")
     return sentences
 

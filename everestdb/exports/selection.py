@@ -1,7 +1,7 @@
 """Which families and proteins an export is about, and their rows."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count, groupby
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 _RENAMED_IN_TREES = re.compile(r"[^A-Za-z0-9_./|-]")  # IQ-TREE turns these into underscores.
+_UNSAFE_IN_PATHS = re.compile(r"^[.-]|[^A-Za-z0-9_.-]|(?<=.{100}).+")
 
 
 def by_family(rows: Iterable[Row]) -> dict[str, list[Row]]:
@@ -79,15 +80,30 @@ class Selection:
 
     def leaf(self, domain: Row) -> str:
         """A domain's name in a tree. It is unique, and the same whatever is chosen."""
-        return domain_name(domain | {"protein": self._renamed.get(domain["protein"], domain["protein"])})
+        return domain_name(domain | {"protein": self._renamed[domain["protein"]]})
+
+    def file_name(self, family: str) -> str:
+        """For a family's own files, without folder and ending. A known family's id may be any text."""
+        return self._file_names[family]
 
     @cached_property
     def _renamed(self) -> dict[str, str]:
-        names = [row["protein"] for row in self.database.rows("protein_names")]
-        taken, renamed = set(names), {}
-        for name in filter(_RENAMED_IN_TREES.search, names):
-            plain = _RENAMED_IN_TREES.sub("_", name)
-            forms = (plain if number == 1 else f"{plain}_{number}" for number in count(1))
-            renamed[name] = next(form for form in forms if form not in taken)
-            taken.add(renamed[name])
-        return renamed
+        return _plain_names([row["protein"] for row in self.database.rows("protein_names")], _RENAMED_IN_TREES, str)
+
+    @cached_property
+    def _file_names(self) -> dict[str, str]:
+        # Some disks do not tell upper from lower case.
+        return _plain_names(
+            sorted(row["family"] for row in self.database.rows("family_names")), _UNSAFE_IN_PATHS, str.lower
+        )
+
+
+def _plain_names(names: list[str], unwanted: re.Pattern[str], compared: Callable[[str], str]) -> dict[str, str]:
+    """Each name with _ for what is unwanted, and a number where it would meet another. Plain names choose first."""
+    taken, renamed = set(), {}
+    for name in sorted(names, key=lambda name: bool(unwanted.search(name))):
+        plain = unwanted.sub("_", name)
+        forms = (plain if number == 1 else f"{plain}_{number}" for number in count(1))
+        renamed[name] = next(form for form in forms if compared(form) not in taken)
+        taken.add(compared(renamed[name]))
+    return renamed

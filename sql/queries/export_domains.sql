@@ -4,7 +4,7 @@ WITH chosen AS (
         sequence_id,
         CASE WHEN $resolved THEN resolved_start ELSE seq_start END AS seq_start,
         CASE WHEN $resolved THEN resolved_end ELSE seq_end END AS seq_end,
-        family, bit_score, evalue, support, resolved_start IS NOT NULL AS in_architecture, confidence, cigar
+        family, bit_score, evalue, support, resolved_start IS NOT NULL AS in_architecture, confidence, origin, cigar
     FROM domain_records
     WHERE ($families::VARCHAR[] IS NULL OR family IN (SELECT unnest($families::VARCHAR[])))
         AND (NOT $resolved OR resolved_start IS NOT NULL)
@@ -21,7 +21,7 @@ described AS (
 SELECT
     p.protein, p.source, d.seq_start, d.seq_end, d.family, d.seq_end - d.seq_start + 1 AS length,
     d.bit_score, d.evalue, d.support, d.in_architecture, f.label, f.name, f.note, f.verdict,
-    p.length AS protein_length, f.known_name, d.confidence,
+    p.length AS protein_length, f.known_name, d.confidence, coalesce(d.origin, 'discovered') AS origin,
     CASE WHEN $with_residues THEN substring(p.sequence, d.seq_start, d.seq_end - d.seq_start + 1) END AS residues,
     CASE WHEN $with_residues THEN d.cigar END AS cigar
 FROM chosen AS d

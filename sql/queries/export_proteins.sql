@@ -1,6 +1,6 @@
 -- One row per chosen protein, with its resolved domains and regions. Choosing families chooses the proteins that have one.
 WITH chains AS (
-    SELECT sequence_id, list({seq_start: resolved_start, seq_end: resolved_end, family: family, confidence: confidence} ORDER BY resolved_start) AS spans
+    SELECT sequence_id, list({seq_start: resolved_start, seq_end: resolved_end, family: family, confidence: confidence, origin: origin} ORDER BY resolved_start) AS spans
     FROM domain_records
     WHERE resolved_start IS NOT NULL AND family NOT IN (SELECT unnest($hidden::VARCHAR[]))
     GROUP BY sequence_id

@@ -220,3 +220,24 @@ def test_control_characters_of_an_older_file_reach_nothing(output_of, error_of, 
     for text in texts:
         assert not re.search(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]|\\u001b", text)
     assert texts[list(FORMATS).index("fasta")].count(">") >= awkward.info()["n_domains"]
+
+
+def test_known_families_keep_their_ids_and_get_safe_files(output_of, exported, marked, tmp_path):
+    ids = {KNOWN: "../zf/C2H2", NOVEL: "PF00069", PIECE: "pf00069"}
+    database = everestdb.open(shutil.copy(marked.path, tmp_path))
+    with store.writing(database.path) as connection:
+        for table in ("domain_records", "family_records", "family_summaries"):
+            connection.executemany(f"UPDATE {table} SET family = $2 WHERE family = $1", list(ids.items()))
+        connection.executemany("INSERT INTO known_families (family) VALUES (?)", [[id] for id in ids.values()])
+        connection.execute("UPDATE reference_domains SET reference_family = ? WHERE seq_start = 131", [ids[KNOWN]])
+        connection.execute("UPDATE domain_records SET origin = if(seq_start = 131, 'known', 'inferred')")
+    names = {"_._zf_C2H2", "PF00069", "pf00069_2"}
+    database.export("afa", f"{tmp_path}/each/", families=ids.values())
+    for folder in (tmp_path / "each", exported(database, "site", families=ids.values()) / "families"):
+        assert {file.stem for file in folder.iterdir()} == names
+    page = output_of("protein", database.path, "p0")
+    assert re.search(r"PF00069 .*\[inferred\]", page)
+    assert "Known domains" not in page and "Halved" in output_of("protein", database.path, "p5")
+    assert re.findall(r"origin=(\w+)", exported(database, "gff3", proteins="p0").read_text()) == ["known", "inferred"]
+    assert "3 were known and 3 discovered" in " ".join(exported(database, "methods").read_text().split())
+    assert Looks(Database(database.path))["PF00069"].within(5) == "PF00…"

@@ -50,7 +50,7 @@ async def test_gene_neighbours_lead_to_their_families(browse):
         assert "← 1 downstream" in user.sees
         await user.press("enter")
         assert user.subject == DOWNSTREAM
-        assert all(words in user.sees for words in ("⚠ disordered", "▏~~~", "disordered family"))
+        assert re.search("⚠ disordered.*▏~~ disordered family.*▏~+E?V?0*5~", user.sees, re.S)
 
 
 async def test_an_orphaned_note_opens_in_every_view(browse):

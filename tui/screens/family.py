@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container
 
 from everestdb.database import browsing
-from everestdb.database.facts import best_match, is_its_match, level
+from everestdb.database.facts import best_match, is_given, is_its_match, level
 from everestdb.database.queries import Database, Row
 from everestdb.exports.drawing.looks import Look
 from everestdb.tui import exports
@@ -140,6 +140,6 @@ def _heading(about: FamilyFacts, look: Look, width: int) -> list[Text]:
 def _match(family: Row) -> Text | None:
     if not (match := best_match(family)):
         return None
-    if is_its_match(family):
+    if is_its_match(family) and not is_given(family):
         return Text.assemble("is ", (match, "bold"))
     return Text(match, "bold green" if family["novel"] else "")

@@ -9,6 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container, VerticalScroll
 
 from everestdb.database import browsing
+from everestdb.database.facts import remarks
 from everestdb.database.queries import Database, Row
 from everestdb.tui import exports
 from everestdb.tui.drawing.words import confidence_text, counted, facts, family_link, family_words, muted
@@ -24,7 +25,7 @@ from everestdb.tui.widgets.table import Column, Table
 def _role(domain: Row) -> Text:
     if "resolved_start" not in domain:
         return muted("alternative")
-    return muted("overlapped") if domain["resolved_start"] is None else Text("resolved")
+    return muted("overlapped") if domain["resolved_start"] is None else Text(", ".join(remarks(domain)) or "resolved")
 
 
 class DomainTable(Table):

@@ -1,5 +1,6 @@
 """The families that a family sits beside, inside or around."""
 
+from everestdb.database.facts import link_evidence
 from everestdb.database.queries import Row
 from everestdb.tui.drawing.words import family_link, family_words
 from everestdb.tui.views.view import View
@@ -15,7 +16,7 @@ class Links(View, Table):
         Column("Family", lambda row: family_link(row["look"], by_id=True), 10),
         Column("Label", lambda row: family_words(row["look"])),
         Column("Domains", lambda row: f"{row['n_domains'] or 0:,}", 8, right=True),
-        Column("Sequences shared", lambda row: f"{row['n_sequences']:,}", 17, right=True),
+        Column("Evidence", link_evidence, 17, right=True),
     )
 
     def fetch(self) -> list[Row]:

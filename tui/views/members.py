@@ -8,6 +8,7 @@ from rich.style import Style
 from rich.text import Text
 from textual.binding import Binding, BindingType
 
+from everestdb.database.facts import known_apart
 from everestdb.database.queries import Row
 from everestdb.tui.drawing.tracks import Track, Window
 from everestdb.tui.drawing.words import confidence_text, fit, muted, protein_link
@@ -51,7 +52,7 @@ class Members(View):
         return self.database.members(self.family_id, PAGE_SIZE)
 
     def fill(self, first: list[Row]) -> None:
-        self.row_height = 2 if any(member["known"] for member in first) else 1
+        self.row_height = 2 if any(map(known_apart, first)) else 1
         self._has_confidence = any(member["confidence"] is not None for member in first)
         self.explain_marks(first)
         self.show(first, self.family["n_domains"], partial(self.database.members, self.family_id), self.cursor)
@@ -85,7 +86,7 @@ class Members(View):
         description = muted(member["description"])
         lines = [layout.line(caption, track, description)]
         if self.row_height == 2:
-            lines.append(layout.line(description, Track(window).brackets(member["known"])))
+            lines.append(layout.line(description, Track(window).brackets(known_apart(member))))
         return lines
 
     def _widths(self, width: int) -> _Layout:

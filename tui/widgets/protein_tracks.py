@@ -5,6 +5,7 @@ from functools import partial
 
 from rich.text import Text
 
+from everestdb.database.facts import known_apart
 from everestdb.database.queries import Row
 from everestdb.exports.drawing.lanes import lanes
 from everestdb.tui.drawing.charts import curve
@@ -72,7 +73,7 @@ class ProteinTracks(Drawing):
             "Resolved": [resolved.text()],
             "All domains": stacked(domains, protein["domains"]),
             "Repeats": stacked(Track.brackets, repeats),
-            "Known": stacked(Track.brackets, protein["known"]),
+            "Known": stacked(Track.brackets, known_apart(protein)),
             "Domain ends": curve(window.peaks(self._curve), 2, "magenta") if any(self._curve) else [],
             "Sequence": [letters] if window.scale == 1 else [],
             "Key": list(marks.wrap(self.app.console, window.width)) if marks else [],

@@ -151,16 +151,24 @@ def _box(look: Look, doubtful: bool, width: float) -> list[Element]:
         else partial(element, "rect", width=width, height=BOX_HEIGHT, rx=4)
     )
     if doubtful:
-        dashed = outline(fill=look.colour, fill_opacity=0.3, stroke=FAINT, stroke_width=0.9, stroke_dasharray="3 2")
+        edge = look.colour if look.novel else FAINT
+        dashed = outline(fill=look.colour, fill_opacity=0.3, stroke=edge, stroke_width=1.1, stroke_dasharray="3 2")
         shapes = [outline(fill="white"), dashed]
     else:
         shapes = [outline(fill=look.colour, stroke=INK, stroke_width=0.6)]
     if look.disordered:
         shapes.append(moved(0, _MIDDLE + 3, *_region("disorder", width)))
-    if label := look.within(width - (8 if look.novel else 4), partial(text_width, size=11)):
-        ink = INK if doubtful else look.ink
-        shapes.append(element("text", label, x=width / 2, y=13, text_anchor="middle", font_size=11, fill=ink))
+    label, size = _label(look, width - (8 if look.novel else 3))
+    if label:
+        ink, y = INK if doubtful else look.ink, _MIDDLE + 0.36 * size
+        shapes.append(element("text", label, x=width / 2, y=y, text_anchor="middle", font_size=size, fill=ink))
     return shapes
+
+
+def _label(look: Look, room: float) -> tuple[str, int]:
+    """Small letters, where large ones would cut the name short."""
+    label = look.within(room, partial(text_width, size=11))
+    return (label, 11) if label and label[-1] != "…" else (look.within(room, partial(text_width, size=9)), 9)
 
 
 def _region(kind: str, width: float) -> list[Element]:

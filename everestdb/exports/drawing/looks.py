@@ -1,5 +1,6 @@
 """How a family is named and coloured, in the terminal and in every picture."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -40,9 +41,8 @@ class Look:
 
     def within(self, room: float, width_of: Callable[[str], float] = n_cells) -> str:
         """As much of the name as fits. An id shrinks from EV000042 to EV42 and 42."""
-        if self.name == self.family:
-            number = self.family[2:].lstrip("0")
-            forms = [self.family, self.family[:2] + number, number]
+        if id := re.fullmatch(r"(E[VAN])0*(\d+)", self.name):
+            forms = [self.name, id[1] + id[2], id[2]]
         else:
             most = min(len(self.name) - 1, int(room))
             forms = [self.name, *(f"{self.name[:n].rstrip()}…" for n in range(most, _FEWEST_LETTERS - 1, -1))]

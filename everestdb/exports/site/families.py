@@ -36,7 +36,7 @@ def write_families(site: Site) -> None:
     neighbours = site.selection.gene_neighbours()
     for members, model in zip(site.selection.alignments(), hmm.models(site.selection), strict=True):
         family = site.families[members[0]["family"]]
-        id, file = family["family"], site.family_file(family["family"])
+        id, file = family["family"], site.selection.file_name(family["family"])
         sections = {
             "Logo": [figure(logo(model), f"{file}_logo", _LOGO_CAPTION)],
             "Architectures": [_architectures(site, members, file)],
@@ -130,11 +130,11 @@ def _sources(members: list[Row]) -> list[Element]:
 
 def _relations(site: Site, links: list[Row]) -> list[Element]:
     rows = [
-        (link["link"].replace("_", " "), *_described(site, link["other_family"]), link["n_sequences"])
+        (link["link"].replace("_", " "), *_described(site, link["other_family"]), facts.link_evidence(link))
         for link in links
         if link["other_family"] not in site.hidden
     ]
-    return _folded(("This family", "Family", "Description", "Sequences"), rows)
+    return _folded(("This family", "Family", "Description", "Evidence"), rows)
 
 
 def _gene_neighbours(site: Site, family: str, neighbours: list[Row], file: str) -> list[Element]:

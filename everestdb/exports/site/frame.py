@@ -18,10 +18,6 @@ class Site:
         self.name = selection.database.path.stem
         self.families = {family["family"]: family for family in selection.among(self.database.families())}
         self.proteins = {protein["protein"]: protein for protein in selection.architectures(with_residues=True)}
-        # In a database that was passed around, an id could be any path.
-        self._family_files = {
-            id: id if id.isascii() and id.isalnum() else f"family_{n}" for n, id in enumerate(self.families)
-        }
         self._protein_numbers = {name: number for number, name in enumerate(self.proteins)}
         self._folder = folder
         for name in ("families", "proteins", "downloads"):
@@ -39,10 +35,6 @@ class Site:
         top = element("nav", element("strong", self.name), *links)
         self.write(name, html_page(f"{title} · {self.name}", head, top, element("main", *content)))
 
-    def family_file(self, family: str) -> str:
-        """The name of a family's files, without folder and ending."""
-        return self._family_files[family]
-
     def protein_address(self, protein: str) -> str:
         number = self._protein_numbers[protein]
         return f"proteins/{number // PROTEINS_A_FILE}.html#p{number}"
@@ -50,7 +42,7 @@ class Site:
     def link_family(self, family: str, node: Element) -> Element:
         if family not in self.families:
             return node
-        return element("a", node, href=f"../families/{self.family_file(family)}.html")
+        return element("a", node, href=f"../families/{self.selection.file_name(family)}.html")
 
     def link_protein(self, protein: str, node: Element) -> Element:
         return element("a", node, href=f"../{self.protein_address(protein)}") if protein in self.proteins else node

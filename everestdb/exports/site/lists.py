@@ -54,7 +54,7 @@ def _family_row(site: Site, family: Row) -> Row:
     words = look.name, look.family, facts.flagged(look.label, family["flags"]), facts.short_match(family)
     hidden = " ".join(filter(None, (family["reference_family"], family["note"])))
     cells = [*words, *numbers, family["novelty"] or "", family["verdict"] or "", hidden]
-    address = f"families/{site.family_file(look.family)}.html"
+    address = f"families/{site.selection.file_name(look.family)}.html"
     return {"to": address, "colour": look.colour, "novel": look.novel, "cells": _plain(cells)}
 
 

@@ -1,5 +1,6 @@
 """The proteins' pages."""
 
+from everestdb.database.facts import flagged, remarks
 from everestdb.database.queries import Row
 from everestdb.exports.drawing.diagram import diagram
 from everestdb.exports.drawing.markup import Element, element
@@ -36,4 +37,5 @@ def _stretch(site: Site, span: Row) -> list[Cell]:
     ends = [span["seq_start"], span["seq_end"]]
     if "kind" in span:
         return [*ends, element("span", KINDS[span["kind"]].words, class_="faint"), None, None]
-    return [*ends, site.family_tag(span["family"]), site.looks[span["family"]].label, span["confidence"]]
+    words = flagged(site.looks[span["family"]].label, remarks(span))
+    return [*ends, site.family_tag(span["family"]), words, span["confidence"]]
