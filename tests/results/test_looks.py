@@ -55,6 +55,8 @@ def test_a_name_shrinks_to_its_box():
     unnamed, named = (Look("EV000042", name, "", False, "") for name in ("EV000042", "激酶 domain"))
     assert [unnamed.within(room) for room in (8, 7, 3, 1)] == ["EV000042", "EV42", "42", ""]
     assert [named.within(room) for room in (11, 10, 4)] == ["激酶 domain", "激酶 doma…", ""]
+    ligase = Look("PF02875", "Mur_ligase_C", "", False, "")
+    assert [ligase.within(room) for room in (12, 10, 5)] == ["Mur_ligase_C", "Mur_lig…_C", "Mur_…"]
 
 
 def test_the_users_name_comes_before_the_known_name_and_that_before_the_id(output_of, exported, marked, tmp_path):

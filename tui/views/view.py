@@ -38,10 +38,10 @@ class View(Rows):
             in_background(self, self.fetch, self.fill)
 
     def explain_marks(self, proteins: list[Row]) -> None:
-        """Put a key to these proteins' diagrams in `marks`, for a line above the heading, if they need one."""
+        """Put a key to these proteins' diagrams in `marks`, for lines above the heading, if they need one."""
         domains, regions = ([span for row in proteins for span in row[part]] for part in ("resolved", "regions"))
         line = key(domains, regions, looks_of(self))
-        self.marks = [line] if line else []
+        self.marks = list(line.wrap(self.app.console, self.app.size.width - 2)) if line else []
         self.heading_height = 1 + len(self.marks)
 
     def fetch(self) -> Any:

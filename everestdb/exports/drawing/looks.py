@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from everestdb.database.browsing import LOW_CONFIDENCE
@@ -41,12 +41,20 @@ class Look:
 
     def within(self, room: float, width_of: Callable[[str], float] = n_cells) -> str:
         """As much of the name as fits. An id shrinks from EV000042 to EV42 and 42."""
+        forms: Iterable[str]
         if id := re.fullmatch(r"(E[VAN])0*(\d+)", self.name):
             forms = [self.name, id[1] + id[2], id[2]]
         else:
-            most = min(len(self.name) - 1, int(room))
-            forms = [self.name, *(f"{self.name[:n].rstrip()}…" for n in range(most, _FEWEST_LETTERS - 1, -1))]
+            forms = _ever_shorter(self.name, int(room))
         return next((form for form in forms if width_of(form) <= room), "")
+
+
+def _ever_shorter(name: str, most: int) -> Iterator[str]:
+    """An ending such as _C or _2 stays as long as it can, since it is all that tells many known families apart."""
+    yield name
+    for ending in (*re.findall(r"_\w{1,2}$", name), ""):
+        for n in range(min(len(name) - len(ending) - 1, most), _FEWEST_LETTERS - 1, -1):
+            yield f"{name[:n].rstrip()}…{ending}"
 
 
 class Looks:
