@@ -15,8 +15,8 @@ from everestdb.tui.app import Browser
 from everestdb.tui.links import Link
 
 DOCS = Path(__file__).resolve().parent
-IN_TERMINAL = "PF07714"  # Protein kinases: they occur beside many other domains.
-ON_SITE = "PF03793"  # The tutorial's family.
+IN_TERMINAL = "A9KER6/200"  # A known family, with known and new ones beside it.
+ON_SITE = "A9KER6/50"  # The tutorial's family.
 EXAMPLE = re.compile(r"^```sh\n(?P<commands>[^`]*)```\n(?P<output>\n```text\n[^`]*```\n)?", re.MULTILINE)
 RESIDUES = re.compile(r"\n(Sequence|Consensus)\n.*", re.DOTALL)  # They end a page, and would only fill the tutorial.
 
@@ -52,10 +52,14 @@ def photograph(page: Path, picture: Path) -> None:
     subprocess.run(["chromium", *options, page.as_uri()], check=True, capture_output=True)
 
 
-with tempfile.TemporaryDirectory() as name:
-    folder = Path(name)
+def main(folder: Path) -> None:
     (folder / "fixtures").symlink_to(DOCS.parent / "fixtures")
     run_tutorial(folder)
     database = Database(folder / "demo.duckdb")
     (DOCS / "browse.svg").write_text(asyncio.run(terminal_picture(database)), encoding="utf-8")
     photograph(folder / "site" / "families" / f"{database.family(ON_SITE)['family']}.html", DOCS / "site.png")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as name:
+        main(Path(name))

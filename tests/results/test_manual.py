@@ -5,12 +5,13 @@ import shlex
 import shutil
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 import everestdb
+from everestdb.inputs.proteins import read_proteins
 
 ROOT = Path(__file__).parent.parent.parent
-BUILD = ["everestdb", "build", "fixtures/demo.fasta.gz", "-o", "demo.duckdb"]
 
 
 def blocks(page, language):
@@ -33,10 +34,12 @@ def test_cookbook(output_of, demo, query, tmp_path):
     assert len(output_of("sql", demo.path, "--table", f"clades={tmp_path}/clades.csv", stdin=query).splitlines()) > 1
 
 
-def test_tutorial(output_of, program, folder):
-    lines = "".join(blocks("tutorial", "sh")).replace("\\\n", "").splitlines()
-    build, *commands = (shlex.split(line, comments=True) for line in lines)
-    assert build == BUILD
+def test_tutorial(output_of, program, folder, demo_fasta, write_fasta):
+    """On the relatives of its protein, which are quick to build."""
+    relatives = read_proteins(demo_fasta).proteins.filter(pl.col("description").str.contains("UDP-N-acetylmuram"))
+    write_fasta(folder / "fixtures" / demo_fasta.name, relatives)
+    (folder / "demo.duckdb").unlink()
+    commands = [shlex.split(line, comments=True) for line in "".join(blocks("tutorial", "sh")).splitlines()]
     # Other programs go last, so that a missing one skips nothing else.
     for name, *arguments in sorted(commands, key=lambda command: command[0] != "everestdb"):
         printed = output_of(*arguments) if name == "everestdb" else program(name, *arguments)
@@ -45,8 +48,9 @@ def test_tutorial(output_of, program, folder):
             assert (output / "index.html" if output.is_dir() else output).read_bytes(), arguments
         elif name == "everestdb":
             assert printed, arguments
-    family = everestdb.open("demo.duckdb").family("Sensor")["family"]
-    assert "Repeats after the kinase." in (folder / "site" / "families" / f"{family}.html").read_text()
+    family = everestdb.open("demo.duckdb").family("MurD_N")
+    assert family["novel"]
+    assert family["note"] in (folder / "site" / "families" / f"{family['family']}.html").read_text()
 
 
 def test_python_page(folder):
