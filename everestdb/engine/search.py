@@ -100,7 +100,7 @@ def promising(
     for index in np.flatnonzero(np.diff(edges)).tolist():
         rows = profiles.one(index)
         scale = Scale.of(rows, space)
-        bar = min(255, scale.score_at(effort.max_evalue) - BAND_SLACK)
+        bar = min(255, max(1, scale.score_at(effort.max_evalue) - BAND_SLACK))  # Even an unused lane reaches 0.
         yield index, scale, promising_boxes(rows, keys[edges[index] : edges[index + 1]], *targets, bar, depths[index])
 
 

@@ -9,6 +9,7 @@ import pytest
 
 import everestdb
 from everestdb.database.alignment import match_columns
+from everestdb.engine import search as search_engine
 from everestdb.homologues import guard
 from everestdb.homologues.iterate import Plan, iterate
 from everestdb.homologues.queries import of_sequences
@@ -46,6 +47,13 @@ def test_hits_lie_on_the_planted_domains(family):
     assert hits.filter(protein="query").select("seq_start", "seq_end", "round").row(0) == (1, 150, 1)
     relatives = hits.filter(pl.col("protein") != "query")
     assert relatives["seq_start"].is_between(51, 60).all() and relatives["seq_end"].is_between(190, 200).all()
+
+
+def test_a_target_of_a_few_residues_is_still_searched(evolution):
+    """Chance then scores next to nothing, and a bar of zero would pass the vectors' unused lanes too."""
+    targets = masked(pl.Series([evolution.protein(30)]))
+    hits = search_engine.find(Profiles.of([from_sequence(targets.codes(0))]), targets, 1, search_engine.Effort())
+    assert hits["stop"].max() - hits["start"].min() == 30
 
 
 def test_later_rounds_reach_relatives_of_relatives(search, evolution):
