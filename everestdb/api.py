@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from everestdb import exports
+from everestdb.curation import actions
+from everestdb.curation.outcome import Outcome
 from everestdb.database.queries import Database, FamilyFilter, Row
 from everestdb.database.user_sql import ask
 from everestdb.errors import InputError
@@ -43,7 +45,8 @@ def build(paths: Paths, output: str | Path, *, rounds: int | None = None, **opti
 def scan(families: str | Path, paths: Paths, *, clans: str | Path | None = None, **options: Any) -> pl.DataFrame:
     """The families of a database, or of a library of HMMER3 models, on the proteins in `paths`.
 
-    The columns are like those of `domains`. `options` are `resolved=True`, `compete=False`, `threads` and `memory`.
+    The columns are like those of `domains`. `options` are `resolved=True`, `compete=False`, `with_rejected=True`,
+    `threads` and `memory`.
     """
     from everestdb.database import protein_sets  # They bring in numba.
     from everestdb.scanning import sources
@@ -186,6 +189,30 @@ class FamilyDatabase:
         """Store a name, a note or a verdict (accepted, doubtful or rejected). An empty string removes one."""
         self._database.save_note(family, name, note, verdict)
 
+    def join(self, first: str, second: str) -> Outcome:
+        """Two families that lie side by side become one domain."""
+        return actions.join(self._database, first, second)
+
+    def merge(self, first: str, second: str) -> Outcome:
+        """Two sister families become one, with the id of the first."""
+        return actions.merge(self._database, first, second)
+
+    def cut(self, family: str, column: int) -> Outcome:
+        """The columns after `column`, which counts from 1 along the consensus, become a new family."""
+        return actions.cut(self._database, family, column)
+
+    def ends(self, family: str, start: int, end: int) -> Outcome:
+        """Keep these columns. A start below 1, or an end past the last, extends the model along its members."""
+        return actions.ends(self._database, family, start, end)
+
+    def drop(self, family: str, protein: str) -> Outcome:
+        """Take a protein from a family or, given as NAME/START-END, one of its domains."""
+        return actions.drop(self._database, family, protein)
+
+    def undo(self) -> Outcome:
+        """Take back the last note or edit."""
+        return actions.undo(self._database)
+
     def annotate(
         self,
         table: str | Path | None = None,
@@ -223,13 +250,14 @@ class FamilyDatabase:
         novel: bool = False,
         verdict: str | None = None,
         min_confidence: float | None = None,
+        with_rejected: bool = False,
         resolved: bool = False,
         presence: bool = False,
         by_domain: bool = False,
     ) -> None:
         """Write a format of `everestdb export`, such as hmm, a3m, gff3, svg or site, with that command's options."""
         choice: dict[str, Any] = {"novel": novel, "verdict": verdict, "min_confidence": min_confidence}
-        choice |= {"resolved": resolved, "presence": presence, "by_domain": by_domain}
+        choice |= {"with_rejected": with_rejected, "resolved": resolved, "presence": presence, "by_domain": by_domain}
         exports.export(self._database, format, path, families, proteins, **choice)
 
     def add(self, paths: Paths, **options: Any) -> None:

@@ -27,7 +27,7 @@ COMMANDS = {
     "boundaries": "Predict where a protein's domains meet, with the evidence.",
     "annotate": "Attach known domains, to see which families are novel.",
     "evaluate": "Score the families against known domains.",
-    "curate": "Give a family a name, a note or a verdict.",
+    "curate": "Name or judge a family, or mend it: join, merge, cut, ends, drop.",
     "export": "Write models, alignments, tables, pictures or a site.",
     "check": "Verify that a database is whole and consistent.",
 }

@@ -18,6 +18,7 @@ from everestdb.exports import FORMATS, export
 @click.option("--novel", is_flag=True, help="Only the families that the reference does not explain.")
 @click.option("--verdict", type=click.Choice(VERDICTS), help="Only the families with this verdict of yours.")
 @click.option("--min-confidence", type=click.FloatRange(0, 1), metavar="P", help="Only families at least this sure.")
+@click.option("--with-rejected", is_flag=True, help="Also the families that you rejected.")
 @click.option("--protein", "proteins", metavar="NAME", multiple=True, help="Only this protein; may be repeated.")
 @click.option("--resolved", is_flag=True, help="Only the domains of architectures, trimmed so that none overlap.")
 @click.option("--presence", is_flag=True, help="matrix: 1 or 0 in place of counts.")

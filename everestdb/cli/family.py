@@ -43,11 +43,12 @@ def command(database: Database, key: str, limit: int, alignment: bool) -> None:
         family = database.family(key)
         id = family["family"]
         origin, members = database.origin(id), database.members(id, limit or None)
+        history = database.history(id)
         architectures, links = database.architectures(id), database.links(id)
         rows = database.alignment(id, limit or None) if alignment else []
         looks, neighbours = Looks(database), database.rows("gene_neighbours", family=id)
     click.secho(printable(f"{id}  {title(family)}"), bold=True)
-    print_facts(_facts(family, origin))
+    print_facts(_facts(family, origin, history))
     heading(f"Members ({len(members):,} of {family['n_domains']:,})")
     print_tracks([(domain_name(row), row["protein_length"], _in_context(row, id)) for row in members], looks, id)
     if architectures:
@@ -64,12 +65,12 @@ def command(database: Database, key: str, limit: int, alignment: bool) -> None:
         click.echo(textwrap.fill(family["consensus"], 60))
 
 
-def _facts(family: Row, origin: Row | None) -> dict[str, str]:
+def _facts(family: Row, origin: Row | None, history: list[Row]) -> dict[str, str]:
     label = {"Label": family["label"] if given_name(family) else ""}
     facts = label | about_family(family) | {"Note": family["note"]}
     if origin and not is_given(family):
         facts["Origin"] = f"cluster {origin['cluster_id']} of round {origin['round']}"
-    return facts
+    return facts | {"Edits": "; ".join(event["detail"] for event in history if event["event"] == "edited")}
 
 
 def _in_context(member: Row, family: str) -> list[Row]:

@@ -29,9 +29,11 @@ def command(database: Database, name: str) -> None:
     length, known = protein["length"], known_apart(protein)
     click.secho(printable(protein["protein"]), bold=True)
     print_facts({"Description": protein["description"], "Source": protein["source"], "Length": f"{length:,} residues"})
+    undrawn = [domain for domain in protein["domains"] if domain["resolved_start"] is None]
     tracks = {
         "resolved": [protein["resolved"] + protein["regions"]],
-        "overlapping": lanes([domain for domain in protein["domains"] if domain["resolved_start"] is None]),
+        "overlapping": lanes([domain for domain in undrawn if not domain["rejected"]]),
+        "rejected": lanes([domain for domain in undrawn if domain["rejected"]]),
         "alternative": lanes(protein["alternatives"]),
         "repeats": lanes([span | {"family": "", "name": f"unit {span['unit_length']}"} for span in protein["repeats"]]),
         "known": lanes(known),

@@ -22,6 +22,7 @@ FORMAT_BY_SUFFIX = {".gff": "gff3", ".gff3": "gff3", ".bed": "bed"}
 @click.option("--format", type=click.Choice(["tsv", "gff3", "bed"]), help="Default: by the ending of -o, or else tsv.")
 @click.option("--resolved", is_flag=True, help="Give architectures: domains trimmed so that none overlap.")
 @click.option("--compete/--no-compete", default=True, help="Give each stretch to one family.  [default: compete]")
+@click.option("--with-rejected", is_flag=True, help="Also the families that you rejected.")
 @click.option("--clans", metavar="TABLE", help="Pfam-A.hmm.dat or a clan table: a library's hits compete within clans.")
 @click.option("-t", "--threads", type=click.IntRange(min=1), metavar="N", help="Cores to use.  [default: all]")
 @click.option("--memory", metavar="SIZE", help="Memory to stay within, such as 2G.  [default: fits the input]")

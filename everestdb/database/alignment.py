@@ -26,6 +26,18 @@ def aligned(residues: str, cigar: str) -> str:
     return "".join(pieces)
 
 
+def residues_before(cigar: str, column: int) -> int:
+    """How many of a domain's residues come before this column of the consensus, which counts from zero."""
+    used = 0
+    for digits, operation in _OPERATION.findall(cigar):
+        if column <= 0:
+            break
+        count = int(digits) if operation == "I" else min(int(digits), column)
+        used += count * (operation != "D")
+        column -= count * (operation != "I")
+    return used
+
+
 def match_columns(row: str) -> str:
     """The row without its insertions: as long as the consensus."""
     return _INSERTION.sub("", row)

@@ -39,9 +39,9 @@ def migrate(connection: Connection, meta: dict[str, str]) -> None:
         connection.execute(f"DROP VIEW temp.{name}; DROP TABLE IF EXISTS {name}")
         connection.execute(schema.definitions("TABLE")[name])
         rows, defined = connection.table(f"migrated_{name}"), connection.table(name).columns
-        for column, kind in zip(rows.columns, rows.types, strict=True):
+        for column, data_type in zip(rows.columns, rows.types, strict=True):
             if column not in defined:
-                connection.execute(f"ALTER TABLE {name} ADD COLUMN {quoted(column)} {kind}")
+                connection.execute(f"ALTER TABLE {name} ADD COLUMN {quoted(column)} {data_type}")
         connection.execute(f"INSERT INTO {name} BY NAME FROM migrated_{name}; DROP TABLE migrated_{name}")
     for name, statement in views.items():
         connection.execute(f"DROP VIEW temp.{name}; DROP VIEW IF EXISTS {name}; {statement}")

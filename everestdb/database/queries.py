@@ -163,7 +163,8 @@ class Database:
         if history:
             successor = history[-1]["other_family"]
             fate = f"merged into {successor}" if history[-1]["event"] == "merged_into" else "retired"
-            raise InputError(f"{key} was {fate} in release {history[-1]['release']}.")
+            when = f"by `{detail}`" if (detail := history[-1]["detail"]) else f"in release {history[-1]['release']}"
+            raise InputError(f"{key} was {fate} {when}.")
         raise InputError(
             f"{self.path} has no family {key!r}.", hint="`everestdb families FILE --search TEXT` finds ids."
         )
@@ -234,6 +235,10 @@ class Database:
         self, family: str, name: str | None = None, note: str | None = None, verdict: str | None = None
     ) -> None:
         """Store the user's words about a family. None keeps what is there, and an empty string removes it."""
+        import polars as pl  # Slow to import, and reading does without it.
+
+        from everestdb.database.journal import Journal
+
         if verdict and verdict not in VERDICTS:
             raise InputError(f"{verdict!r} is not a verdict.", hint=f"Use one of: {', '.join(VERDICTS)}.")
         saved = self.family(family)
@@ -242,14 +247,14 @@ class Database:
             raise InputError(f"{name!r} would be taken for another family's id.", hint="Choose another name.")
         given = {"name": name, "note": note, "verdict": verdict}
         values = {field: saved[field] if text is None else text or None for field, text in given.items()}
-        values["family"] = saved["family"]
+        family, is_empty = saved["family"], not any(values.values())
         with self.writing() as connection:
-            namesakes = connection.execute(
-                store.sql_text("queries/name_owner"), {"name": name, "family": saved["family"]}
-            )
+            namesakes = connection.execute(store.sql_text("queries/name_owner"), {"name": name, "family": family})
             for (other,) in namesakes.fetchall():
                 raise InputError(
                     f"{other} is already called {name!r}.", hint="Choose another name, or rename that one."
                 )
-            connection.execute(store.sql_text("queries/save_note"), values)
-            connection.execute("DELETE FROM note_members WHERE family NOT IN (SELECT family FROM orphaned_notes)")
+            journal, rows = Journal(connection, "note", family), [] if is_empty else [values | {"family": family}]
+            journal.replace("family_notes", "family", [family], pl.DataFrame(rows))
+            if is_empty:
+                journal.replace("note_members", "family", [family], pl.DataFrame())

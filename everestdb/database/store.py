@@ -140,11 +140,14 @@ def open_unfinished(path: str | Path) -> Connection:
     return connection
 
 
-def frame(connection: Connection, query: str, **tables: "pl.DataFrame") -> "pl.DataFrame":
-    """The result of sql/QUERY.sql, which may name the frames as tables."""
+def frame(connection: Connection, query: str, **values: object) -> "pl.DataFrame":
+    """The result of sql/QUERY.sql. A frame among the values is a table of that name, and any other is its $name."""
+    import polars as pl
+
+    tables = {name: value for name, value in values.items() if isinstance(value, pl.DataFrame)}
     for name, rows in tables.items():
         connection.register(name, rows)
-    result = connection.sql(sql_text(query)).pl()
+    result = connection.sql(sql_text(query), params={name: values[name] for name in values.keys() - tables}).pl()
     for name in tables:
         connection.unregister(name)
     return result

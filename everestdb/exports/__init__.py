@@ -13,7 +13,7 @@ from everestdb.exports.selection import Selection
 
 __all__ = ["FORMATS", "Selection", "export"]
 
-# Each format is a module of this package. These are the options that it obeys, beside verdict and min_confidence.
+# Each format is a module of this package. These are the options that it obeys, beside those that hide families.
 _CHOICES = ("family", "novel", "protein")
 FORMATS = {
     "hmm": ("family", "novel"),
@@ -47,6 +47,7 @@ def export(
     novel: bool = False,
     verdict: str | None = None,
     min_confidence: float | None = None,
+    with_rejected: bool = False,
     resolved: bool = False,
     presence: bool = False,
     by_domain: bool = False,
@@ -64,16 +65,19 @@ def export(
     if min_confidence is not None and not 0 <= min_confidence <= 1:
         raise InputError(f"A confidence is between 0 and 1, and {min_confidence} is not.")
     with database.connection():
-        hidden = [row["family"] for row in database.rows("export_hidden", verdict=verdict, confidence=min_confidence)]
+        named = None if families is None else _family_ids(database, families, format)
+        asked = {"verdict": verdict, "confidence": min_confidence, "with_rejected": with_rejected, "named": named}
+        hidden = [row["family"] for row in database.rows("export_hidden", **asked)]
         orphans = database.rows("orphaned_notes") if families is None and not novel and not min_confidence else []
         selection = Selection(
             database,
-            _family_ids(database, families, novel, hidden, format) if families is not None or novel or hidden else None,
+            _chosen(database, named, novel, hidden) if named is not None or novel or hidden else None,
             None if proteins is None else _protein_names(database, proteins),
             hidden,
             [note for note in orphans if verdict in (None, note["verdict"])],
             verdict,
             min_confidence,
+            named is not None or novel or verdict is not None or bool(min_confidence),
             **switches,
         )
         module = importlib.import_module(f"{__name__}.{format}")
@@ -120,11 +124,11 @@ def _protein_names(database: Database, names: list[str]) -> list[str]:
     return [name if name in exact else database.protein(name)["protein"] for name in names]
 
 
-def _family_ids(database: Database, keys: list[str] | None, novel: bool, hidden: list[str], format: str) -> list[str]:
+def _family_ids(database: Database, keys: list[str], format: str) -> list[str]:
     # One query settles plain ids, of which a script may pass thousands.
     ids = {row["family"] for row in database.families()}
-    chosen = set(ids) if keys is None else ids.intersection(keys)
-    for family in map(database.family, sorted(set(keys or ()) - ids)):
+    chosen = ids.intersection(keys)
+    for family in map(database.family, sorted(set(keys) - ids)):
         if family["orphaned"]:
             raise InputError(
                 f"{family['family']} is a note whose family is gone, so there is nothing to export.",
@@ -136,6 +140,11 @@ def _family_ids(database: Database, keys: list[str] | None, novel: bool, hidden:
                 hint="Export its members as fasta.",
             )
         chosen.add(family["family"])
+    return sorted(chosen)
+
+
+def _chosen(database: Database, named: list[str] | None, novel: bool, hidden: list[str]) -> list[str]:
+    chosen = {row["family"] for row in database.families()} if named is None else set(named)
     if novel:
         database.require_reference()
         chosen &= {row["family"] for row in database.families(FamilyFilter(novel=True))}

@@ -19,6 +19,6 @@ def export(selection: Selection, handle: IO[str]) -> None:
         n = counts.get((family, source), 0)
         return str(min(1, n) if selection.presence else n)
 
-    families = selection.families or sorted({family for family, _ in counts})
+    families = (selection.is_narrowed and selection.families) or sorted({family for family, _ in counts})
     rows = ([family, *(cell(family, source) for source in sources)] for family in families)
     write_delimited(["family", *sources], rows, handle)

@@ -41,8 +41,10 @@ STAGES = {
     "pick": "One candidate was picked for each stretch of sequence.",
     "model_sets": "",
     "vote": "Each family's profiles searched all sequences, and voted on its domains.",
+    "spare": "",
     "name": "Families competed for the stretches that they shared.",
     "hmms": "A HMMER3 model was built for each family.",
+    "regions": "Signal peptides, membrane helices, coiled coils and disorder were predicted between the domains.",
     "link": "",
     "summarise": "",
 }
@@ -62,6 +64,9 @@ def blocks(selection: Selection) -> list[str]:
     for release in releases:
         ran = [step for step in steps if step["release"] == release["release"]]
         sentences += [_opening(release, files), *_stages(ran, described, files)]
+        sentences += _edits(
+            [edit["command"] for edit in database.rows("edits") if edit["release"] == release["release"]]
+        )
         described.update(step["stage"] for step in ran)
         details.append(_details(release, ran))
     paragraph = " ".join([*sentences, *_results(selection)])
@@ -89,6 +94,15 @@ def _stages(ran: list[Row], described: set[str], files: list[Row]) -> list[str]:
     ]
 
 
+def _edits(commands: list[str]) -> list[str]:
+    if not commands:
+        return []
+    return [
+        "Families were then edited by hand with everestdb curate, which models each anew and searches for its members "
+        f"again: {'; '.join(commands)}."
+    ]
+
+
 def _results(selection: Selection) -> list[str]:
     totals = selection.database.totals()
     sentences = [
@@ -113,6 +127,8 @@ def _results(selection: Selection) -> list[str]:
     if asked:
         n_kept = len({row["family"] for row in families}.difference(selection.hidden))
         sentences.append(f"Only families with {' and '.join(asked)} were kept: {n_kept:,} of {totals['n_families']:,}.")
+    elif selection.hidden:
+        sentences.append(f"Families rejected by hand, and left out: {len(selection.hidden):,}.")
     return sentences
 
 

@@ -32,10 +32,11 @@ class Selection:
     database: Database
     families: list[str] | None
     proteins: list[str] | None
-    hidden: list[str]  # They lack the verdict or the confidence, and are not even drawn beside the chosen families.
+    hidden: list[str]  # Rejected, or without the verdict or confidence: not even drawn beside the chosen ones.
     orphans: list[Row]  # The chosen notes whose family is gone.
     verdict: str | None
     min_confidence: float | None
+    is_narrowed: bool  # Whether the user chose families. Merely leaving out the rejected ones drops no protein.
     resolved: bool
     presence: bool
     by_domain: bool
@@ -69,7 +70,8 @@ class Selection:
 
     def architectures(self, with_residues: bool = False) -> list[Row]:
         """The chosen proteins, each with its `resolved` domains and its `regions`."""
-        choice = {"families": self.families, "proteins": self.proteins, "hidden": self.hidden}
+        families = self.families if self.is_narrowed else None
+        choice = {"families": families, "proteins": self.proteins, "hidden": self.hidden}
         return self.database.rows("export_proteins", **choice, with_residues=with_residues)
 
     def gene_neighbours(self) -> dict[str, list[Row]]:

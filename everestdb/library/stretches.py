@@ -35,6 +35,12 @@ def mostly_free(stretches: pl.DataFrame, taken: pl.DataFrame) -> pl.DataFrame:
     return free_parts(stretches, taken).filter(2 * free_length() >= _STOP - _START).select(stretches.columns)
 
 
+def resolved_around(domains: pl.DataFrame, taken: pl.DataFrame) -> pl.DataFrame:
+    """The domains, with their resolved ends drawn in to what is free."""
+    room = free_parts(domains.select("sequence_id", start="resolved_start", stop="resolved_stop").fill_null(0), taken)
+    return domains.with_columns(resolved_start=room["free_start"], resolved_stop=room["free_stop"])
+
+
 def cut_to_free(stretches: pl.DataFrame, taken: pl.DataFrame, least: int) -> pl.DataFrame:
     """The free part of each in its place, if that has `least` residues."""
     long_enough = free_parts(stretches, taken).filter(free_length() >= least)

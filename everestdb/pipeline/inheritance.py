@@ -8,6 +8,7 @@ import polars as pl
 
 from everestdb.database import store
 from everestdb.events import Listener, Notice
+from everestdb.inputs.names import plain
 from everestdb.known.reference import summarise_again
 
 ORPHAN_PREFIX = "EN"
@@ -23,8 +24,20 @@ def inherit(connection: store.Connection, previous: Path, release: int, listener
             _keep_reference(connection, before, listener)
         else:
             _retire_alternatives(connection, before, release)
+            connection.execute("DELETE FROM undo_records")  # The rows that they would restore are out of date.
         _keep_notes(connection, before, release)
         connection.commit()
+
+
+def warn_of_lost_edits(previous: Path, listener: Listener) -> None:
+    """Call it before a rebuild, while the user can still stop it. An edit is of a model, and those are made anew."""
+    if store.is_database(previous):
+        with store.connect(previous) as before:
+            edits = [plain(edit) for edit in store.frame(before, "queries/edits")["command"]]
+        if edits:
+            listener(
+                Notice(f"A rebuild keeps your notes but not your edits, which add would keep: {'; '.join(edits)}.")
+            )
 
 
 def _keep_reference(connection: store.Connection, before: store.Connection, listener: Listener) -> None:
@@ -50,7 +63,8 @@ def _retire_alternatives(connection: store.Connection, before: store.Connection,
     query = "SELECT DISTINCT family FROM alternative_records"
     connection.execute("DELETE FROM family_history WHERE release = ? AND family LIKE 'EA%'", [release])
     for (family,) in sorted(set(before.execute(query).fetchall()) - set(connection.execute(query).fetchall())):
-        connection.execute("INSERT INTO family_history VALUES (?, ?, 'retired', NULL)", [release, family])
+        row = [release, family, "retired"]
+        connection.execute("INSERT INTO family_history (release, family, event) VALUES (?, ?, ?)", row)
 
 
 def _keep_notes(connection: store.Connection, before: store.Connection, release: int) -> None:

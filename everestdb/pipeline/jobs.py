@@ -75,8 +75,10 @@ def build(
         libraries.require_xgboost()
         from everestdb.library.cache import open_library
         from everestdb.pipeline import known_start, plans
+        from everestdb.pipeline.inheritance import warn_of_lost_edits
         from everestdb.pipeline.job import Job
 
+        warn_of_lost_edits(output, on_event)
         start = open_library(library, clans, on_event) if library else known if known_domains else None
         plan = plans.build_plan(given, known if reference else None, rounds, on_event)
         plan = plans.with_parameters(known_start.for_build(plan, start) if start else plan, chosen)

@@ -14,6 +14,7 @@ from everestdb.stages.families.model_sets import model_sets
 from everestdb.stages.families.name import name
 from everestdb.stages.families.pick import pick
 from everestdb.stages.families.regions import regions
+from everestdb.stages.families.spare import spare
 from everestdb.stages.families.summarise import summarise
 from everestdb.stages.families.vote import vote
 from everestdb.stages.prepare.carry import carry
@@ -47,11 +48,11 @@ def add_plan(given: ProteinInput, rounds: int) -> list[Planned]:
     return [
         Planned(ingest, 0, "Storing proteins", {"given": given}),
         Planned(carry, 0, "Finding existing families", {}),
-        *_discovery(rounds, trains=False),
+        *_discovery(rounds, trains=False, adds=True),
     ]
 
 
-def _discovery(rounds: int, trains: bool) -> list[Planned]:
+def _discovery(rounds: int, trains: bool, adds: bool = False) -> list[Planned]:
     plan = [
         Planned(redundancy, 0, "Choosing representatives", {}),
         Planned(repeats, 0, "Finding tandem repeats", {}),
@@ -74,6 +75,7 @@ def _discovery(rounds: int, trains: bool) -> list[Planned]:
         Planned(pick, 0, "Picking families", {"trains": trains}),
         Planned(model_sets, 0, "Building their models", {}),
         Planned(vote, 0, "Voting on domains", {}),
+        *[Planned(spare, 0, "Sparing edited families", {})] * adds,
         Planned(name, 0, "Settling overlaps", {}),
         Planned(regions, 0, "Marking what is no domain", {}),
         Planned(link, 0, "Linking families", {}),

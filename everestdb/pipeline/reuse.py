@@ -29,6 +29,8 @@ def set_aside(connection: store.Connection) -> None:
     """Make room for a new schema: what the steps wrote gets other names, and all else goes."""
     kept = {table for step in recorded_steps(connection, 1) for table in (*step.writes, "steps", "fingerprints")}
     connection.begin()
+    if kept and "undo_records" in _tables(connection):
+        connection.execute(store.sql_text("pipeline/disown_edited"))
     for (statement,) in connection.execute(store.sql_text("pipeline/clearing"), {"kept": list(kept)}).fetchall():
         connection.execute(statement)
     for table in _tables(connection):

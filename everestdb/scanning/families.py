@@ -18,18 +18,21 @@ def scan(
     *,
     resolved: bool = False,
     compete: bool = True,
+    with_rejected: bool = False,
     threads: int | None = None,
     memory: int | str | None = None,
 ) -> pl.DataFrame:
     """Rows like those of `domains`, or of `resolved_domains`, in the order of the proteins.
 
-    Without `compete`, every family that accepts a stretch keeps it.
+    Without `compete`, every family that accepts a stretch keeps it. A rejected family competes as it does in the
+    database, so that what it stood for is not given to another, and is then left out.
     """
     with database.connection() as connection:
         voters, families, space = (
             connection.sql(store.sql_text(f"stages/{query}")).pl()
             for query in ("family_models", "family_records", "search_space")
         )
+        hidden = [] if with_rejected else connection.table("rejected_families").pl()["family"].to_list()
     distinct = given.proteins["residues"].unique(maintain_order=True)
     threads = Request(threads, memory, None, None).grant(int(distinct.str.len_bytes().cast(int).sum())).threads
     with open_executor(threads) as executor:
@@ -39,6 +42,7 @@ def scan(
     domains = voting.winners(offered)
     if not compete:
         domains = offered.join(domains, ["family", "sequence_id", "start"], "left")
+    domains = domains.filter(~pl.col("family").is_in(hidden))
     rows = rows_by_protein(
         given.proteins, distinct, domains, ["bit_score", "evalue", "support", "confidence"], resolved
     )

@@ -32,7 +32,9 @@ def open_families(path: str | Path, clans: str | Path | None = None, listener: L
     return database
 
 
-def scan(source: Database | Library, given: ProteinSet, **options: Any) -> pl.DataFrame:
+def scan(source: Database | Library, given: ProteinSet, *, with_rejected: bool = False, **options: Any) -> pl.DataFrame:
     if isinstance(source, Library):
+        if with_rejected:
+            raise InputError("--with-rejected applies to a database, not to a library.")
         return library.scan(source, given, **options)
-    return families.scan(source, given, **options)
+    return families.scan(source, given, with_rejected=with_rejected, **options)

@@ -11,6 +11,7 @@ chains AS (
         list({seq_start: resolved_start, seq_end: resolved_end, family: family, confidence: confidence} ORDER BY resolved_start) AS resolved
     FROM domain_records
     WHERE resolved_start IS NOT NULL AND sequence_id IN (FROM members)
+        AND (family = $family OR family NOT IN (FROM rejected_families))
     GROUP BY sequence_id
 ),
 examples AS (

@@ -15,6 +15,7 @@ resolved AS (
     SELECT sequence_id, list({seq_start: resolved_start, seq_end: resolved_end, family: family, confidence: confidence} ORDER BY resolved_start) AS spans
     FROM domain_records
     WHERE resolved_start IS NOT NULL AND sequence_id IN (SELECT sequence_id FROM page)
+        AND (family = $family OR family NOT IN (FROM rejected_families))
     GROUP BY sequence_id
 ),
 other_stretches AS (

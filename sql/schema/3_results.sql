@@ -70,10 +70,14 @@ COMMENT ON TABLE link_records IS 'Storage behind family_links, in one direction 
 CREATE TABLE family_history (
     release      INTEGER NOT NULL,
     family       VARCHAR NOT NULL,
-    event        VARCHAR NOT NULL CHECK (event IN ('created', 'merged_into', 'split_from', 'retired')),
-    other_family VARCHAR
+    event        VARCHAR NOT NULL CHECK (event IN ('created', 'merged_into', 'split_from', 'retired', 'edited')),
+    other_family VARCHAR,
+    edit         INTEGER,
+    detail       VARCHAR
 );
 COMMENT ON TABLE family_history IS 'What became of each family id. Read a row as: family, event, other_family.';
+COMMENT ON COLUMN family_history.edit IS 'The number in edits of the user''s action that did it; NULL for a build or an add.';
+COMMENT ON COLUMN family_history.detail IS 'That action, as curate takes it.';
 
 CREATE TABLE selectors (
     round   INTEGER NOT NULL,

@@ -23,7 +23,8 @@ SELECT
     p.protein, p.source, d.seq_start, d.seq_end, d.family,
     d.seq_end - d.seq_start + 1 AS length,
     d.bit_score, d.evalue, d.support,
-    d.resolved_start IS NOT NULL AS in_architecture, d.confidence, coalesce(d.origin, 'discovered') AS origin
+    d.resolved_start IS NOT NULL AND d.family NOT IN (FROM rejected_families) AS in_architecture,
+    d.confidence, coalesce(d.origin, 'discovered') AS origin
 FROM domain_records AS d
 JOIN proteins AS p ON p.sequence_id = d.sequence_id;
 COMMENT ON VIEW domains IS 'One row per domain on each protein. Domains of different families may overlap.';
@@ -49,8 +50,8 @@ SELECT
     coalesce(d.origin, 'discovered') AS origin
 FROM domain_records AS d
 JOIN proteins AS p ON p.sequence_id = d.sequence_id
-WHERE d.resolved_start IS NOT NULL;
-COMMENT ON VIEW resolved_domains IS 'The best domains of each protein, trimmed so that none overlap.';
+WHERE d.resolved_start IS NOT NULL AND d.family NOT IN (FROM rejected_families);
+COMMENT ON VIEW resolved_domains IS 'The best domains of each protein, trimmed so that none overlap. Those of rejected_families are left out.';
 COMMENT ON COLUMN resolved_domains.protein IS 'The protein''s name, as in proteins.';
 COMMENT ON COLUMN resolved_domains.source IS 'The genome or sample that the protein came from.';
 COMMENT ON COLUMN resolved_domains.seq_start IS 'First residue, counting from 1.';
@@ -72,7 +73,7 @@ WITH chains AS (
         string_agg(family, '-' ORDER BY resolved_start) AS architecture,
         sum(resolved_end - resolved_start + 1) AS n_covered
     FROM domain_records
-    WHERE resolved_start IS NOT NULL
+    WHERE resolved_start IS NOT NULL AND family NOT IN (FROM rejected_families)
     GROUP BY sequence_id
 )
 SELECT

@@ -66,7 +66,7 @@ carriers AS (
     FROM in_order AS o
     JOIN placed AS p USING (source, contig, gene)
     JOIN domain_records AS d USING (sequence_id)
-    WHERE d.resolved_start IS NOT NULL
+    WHERE d.resolved_start IS NOT NULL AND d.family NOT IN (FROM rejected_families)
 ),
 nearest AS (
     SELECT

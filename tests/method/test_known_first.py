@@ -148,3 +148,15 @@ def test_free_parts_are_the_longest_uncovered_runs(own, taken):
             (start + line.index(longest), start + line.index(longest) + len(longest)) if longest else (None, None)
         )
         assert (first, last) == expected
+
+
+def test_an_edit_leaves_known_domains_as_given(from_table, everestdb_cli, tmp_path):
+    database, query = everestdb.open(shutil.copy(from_table[0].path, tmp_path)), "FROM resolved_domains ORDER BY ALL"
+    before, new = database.sql(query), database.family("p0_2/180")
+    with pytest.raises(InputError, match="is a known family"):
+        database.join(new["family"], "Enolase")
+    database.ends(new["family"], -49, len(new["consensus"]))
+    after = database.sql(query)
+    assert after.filter(family="ENO-like").equals(before.filter(family="ENO-like"))
+    assert after.filter(family=new["family"])["seq_start"].median() == 111
+    assert everestdb_cli("check", database.path).exit_code == 0

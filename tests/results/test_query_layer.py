@@ -46,7 +46,7 @@ def test_a_family_is_found_by_id_or_by_reference(demo):
 
 def test_an_id_that_is_gone_says_what_became_of_it(writable):
     with duckdb.connect(writable.path) as connection:
-        connection.execute("INSERT INTO family_history VALUES (2, 'EV900000', 'merged_into', 'EV000001')")
+        connection.execute("INSERT INTO family_history VALUES (2, 'EV900000', 'merged_into', 'EV000001', NULL, NULL)")
     with pytest.raises(InputError, match="merged into EV000001 in release 2"):
         writable.family("EV900000")
 

@@ -25,6 +25,8 @@ from everestdb.tui.widgets.table import Column, Table
 def _role(domain: Row) -> Text:
     if "resolved_start" not in domain:
         return muted("alternative")
+    if domain["rejected"]:
+        return muted("rejected")
     return muted("overlapped") if domain["resolved_start"] is None else Text(", ".join(remarks(domain)) or "resolved")
 
 

@@ -42,7 +42,8 @@ def _entry(title: str, content: str | Text) -> Text:
 
 def _event(event: Row, looks: Looks) -> Text:
     other = family_link(looks[event["other_family"]]) if event["other_family"] else ""
-    return Text.assemble(f"release {event['release']}: {event['event'].replace('_', ' ')} ", other)
+    what = f"edited by {event['detail']}" if event["event"] == "edited" else event["event"].replace("_", " ")
+    return Text.assemble(f"release {event['release']}: {what} ", other)
 
 
 def _voters(models: list[Row]) -> Iterator[Text]:

@@ -28,12 +28,9 @@ def draw(step: Step) -> Iterator[Output]:
     known, models, sequences = step.read("known_records"), step.read("known_models"), all_sequences(step)
     if models.is_empty():
         return
-    discovered = step.read("all_domains")
-    drawn = discovered.select("sequence_id", start="resolved_start", stop="resolved_stop").fill_null(0)
-    room = stretches.free_parts(drawn, known)
-    ends = {f"resolved_{end}": room[f"free_{end}"] for end in ("start", "stop")}
+    discovered = stretches.resolved_around(step.read("all_domains"), known)
     step.delete("domain_records")
-    yield "domain_records", discovered.with_columns(**ends)
+    yield "domain_records", discovered
 
     members = known.filter(IS_MEMBER)
     tasks = [(task, members.join(task, "family", "semi")) for task in models.iter_slices(FAMILIES_PER_TASK)]
