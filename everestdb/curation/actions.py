@@ -55,6 +55,12 @@ def undo(database: Database) -> Outcome:
         return Outcome.between(before, snapshot(connection), f"undo {entry}")
 
 
+def last_action(database: Database) -> str:
+    """What `undo` would take back."""
+    with database.connection() as connection:
+        return str(journal.last_entry(connection))
+
+
 def parse_ends(text: str) -> tuple[int, int]:
     if not (given := re.fullmatch(r"\s*(-?\d{1,9})\s*(?:-|\.\.|:)\s*(\d{1,9})\s*", text)):
         raise InputError(f"{text!r} is not a range of columns.", hint="Give START-END, such as 12-140 or -20-140.")

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from rich.style import Style
 from rich.text import Text
+from textual import events
 from textual.binding import Binding, BindingType
 
 from everestdb.database.alignment import conservation, match_columns
@@ -14,19 +15,26 @@ from everestdb.exports.drawing.residues import TINTS
 from everestdb.tui.drawing.charts import curve
 from everestdb.tui.drawing.tracks import Track, Window
 from everestdb.tui.drawing.words import MUTED, filled, fit, muted, protein_link
-from everestdb.tui.views.view import View
+from everestdb.tui.views.editing import Editing
+from everestdb.tui.views.view import FamilyFacts
 
 N_FOR_CONSERVATION = 1000
 
 
-class Alignment(View):
+class Alignment(Editing):
     key = "a"
-    heading_height = 4
+    heading_height = 5
     when_empty = "An alternative family has no model, and so no alignment. Its links lead to families that do."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("right", "slide(1)", "Scroll", key_display="← →"),
         Binding("left", "slide(-1)", show=False),
     ]
+
+    def load(self, facts: FamilyFacts) -> None:
+        if self.n_rows and facts.family["consensus"] != self.family["consensus"]:
+            self.n_rows = None  # The rows on screen are aligned to the model that an edit has replaced.
+            self.mark = min(self.mark, len(facts.family["consensus"]))
+        super().load(facts)
 
     def fetch(self) -> tuple[list[Row], list[float]]:
         first = self.database.alignment(self.family_id, N_FOR_CONSERVATION)
@@ -40,6 +48,16 @@ class Alignment(View):
     def action_slide(self, step: int) -> None:
         self.scroll_to(x=self.scroll_offset.x + step * 20, animate=False)
 
+    def reveal_mark(self) -> None:
+        room = self.line_width - _name_width(self.line_width)
+        self.scroll_to(x=max(self.mark - room, min(self.scroll_offset.x, self.mark - 1)), animate=False)
+        self.redraw()
+
+    def on_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        if self.n_rows and offset and offset.y and (x := offset.x - _name_width(self.line_width)) > 0:
+            self.action_mark(self.scroll_offset.x + x - self.mark)
+
     def overhang(self, width: int) -> int:
         return len(self.family["consensus"]) - (width - _name_width(width))
 
@@ -52,9 +70,10 @@ class Alignment(View):
             (muted("column"), ruler),
             (Text("conservation", "bold"), upper),
             (muted(sample), lower),
-            (Text("consensus", "bold"), Text(consensus[columns], "bold")),
+            (Text("consensus", "bold"), self._marked(Text(consensus[columns], "bold"), columns)),
         ]
-        return [Text.assemble(fit(label, _name_width(width)), line) for label, line in labelled]
+        keys = fit(muted(f"mark at {self.mark}"), 13) + self.hints()
+        return [keys, *(Text.assemble(fit(label, _name_width(width)), line) for label, line in labelled)]
 
     def draw_row(self, member: Row, width: int) -> Sequence[Text]:
         columns = self._columns(width)
@@ -68,7 +87,12 @@ class Alignment(View):
         where = muted(f"/{member['seq_start']}-{member['seq_end']} ")
         name = protein_link(member["protein"])
         name.truncate(_name_width(width) - len(where), overflow="ellipsis")
-        return [fit(name + where, _name_width(width)) + line]
+        return [fit(name + where, _name_width(width)) + self._marked(line, columns)]
+
+    def _marked(self, line: Text, columns: slice) -> Text:
+        if self.mark > columns.start:
+            line.stylize("reverse", self.mark - 1 - columns.start, self.mark - columns.start)
+        return line
 
     def _columns(self, width: int) -> slice:
         return slice(self.scroll_offset.x, self.scroll_offset.x + width - _name_width(width))
