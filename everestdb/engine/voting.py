@@ -1,6 +1,7 @@
-"""Step 10: the domains that sets of models accept, and which family gets a stretch that several want.
+"""Step 10: the domains that each family's models accept. A build, an add and a scan all find their domains here.
 
-A build, an add and a scan all find their domains here.
+A family's leading model defines its domains. Any others are scouts, for members too remote or units too short for the
+leader to find among all the sequences. Where a scout strikes, the leader has only one sequence to search.
 """
 
 import numpy as np
@@ -9,23 +10,17 @@ import polars as pl
 from everestdb.engine import search
 from everestdb.engine.siblings import with_siblings
 from everestdb.engine.statistics import MAX_EVALUE, Scale
-from everestdb.kernels import align, cuts
 from everestdb.kernels.alphabet import Sequences
-from everestdb.kernels.fitting import align_within
-from everestdb.kernels.members import Members, choose
+from everestdb.kernels.ends import whole_domains
 from everestdb.kernels.paths import Paths, cigars
 from everestdb.kernels.profiles import Profiles, from_bytes
 
 EFFORT = search.Effort(max_evalue=1.0)
-# The leading model has seen every member, so this many bits above its threshold it needs no one's agreement.
-SURE_MARGIN = 3.0
-# The others may have been seeded with the very stretch that they judge, so their approval is worth no more than this.
-MAX_LENT = 1.0
-MAX_OVERLAP = 0.5  # Of the shorter of two domains.
 MIN_LENGTH = 10
+MIN_COVER, MIN_EXTENT = 0.3, 0.5  # Of the model: a domain needs to be aligned with one share, or to span the other.
 
 DOMAIN_SCHEMA = {
-    "sequence_id": pl.Int32, "start": pl.Int32, "stop": pl.Int32,
+    "sequence_id": pl.Int32, "start": pl.Int32, "stop": pl.Int32, "aligned_start": pl.Int32, "aligned_stop": pl.Int32,
     "bit_score": pl.Float32, "evalue": pl.Float64, "support": pl.Float32, "cigar": pl.String,
 }  # fmt: skip
 
@@ -36,81 +31,57 @@ def threshold(rows: np.ndarray, space: int) -> float:
 
 def voting_tasks(voters: pl.DataFrame) -> list[pl.DataFrame]:
     """Rows of set, voter, length, threshold and profile, by set and voter, in tasks for `accepted`."""
-    leaders = _set_edges(voters)
-    return [
-        voters[leaders[task.start] : leaders[task.stop]]
-        for task in search.tasks(voters["length"].to_numpy()[leaders[:-1]])
-    ]
+    edges = np.append(np.flatnonzero(voters["voter"].to_numpy() == 0), len(voters))
+    lengths = np.diff(np.append(0, np.cumsum(voters["length"].to_numpy()))[edges])
+    return [voters[edges[task.start] : edges[task.stop]] for task in search.tasks(lengths)]
 
 
 def accepted(voters: pl.DataFrame, sequences: Sequences, space: int) -> pl.DataFrame:
-    """Each set's leading model searches, and all of them vote on what it finds: `set` and DOMAIN_SCHEMA."""
-    leaders = _set_edges(voters)
-    stored, thresholds = voters["profile"].to_list(), voters["threshold"].to_numpy()
-    profiles = Profiles.of([from_bytes(stored[leader]) for leader in leaders[:-1]])
-    hits = search.find(profiles, sequences, space, EFFORT)
-    hits = with_siblings(hits, profiles, sequences, space, EFFORT._replace(max_evalue=MAX_EVALUE))
-    credits = hits["credit"].to_numpy()
+    """`set` and DOMAIN_SCHEMA."""
+    profiles = Profiles.of([from_bytes(stored) for stored in voters["profile"]])
+    places = voters.with_row_index("row").select(
+        "set", "threshold", leader=pl.col("row").min().over("set").cast(pl.Int32), n_voters=pl.len().over("set")
+    )
+    found = search.find(profiles, sequences, space, EFFORT)
+    found = found.hstack(places[found["profile"]].drop("n_voters", "set"))
+    strikes = found.filter(pl.col("bit_score") >= pl.col("threshold")).select(
+        "sequence_id", voter="profile", profile="leader"
+    )
+    scouted = strikes.filter(pl.col("voter") != pl.col("profile"))
+    own = found.filter(pl.col("profile") == pl.col("leader")).drop("leader", "threshold")
+    hits = with_siblings(own, scouted, profiles, sequences, space, places["threshold"].to_numpy())
+    n_scouts = scouted.group_by("profile", "sequence_id").agg(n_scouts=pl.col("voter").n_unique())
+    hits = hits.join(n_scouts, ["profile", "sequence_id"], "left", maintain_order="left").hstack(places[hits["profile"]])
+    hits = hits.with_columns(support=(1 + pl.col("n_scouts").fill_null(0)) / pl.col("n_voters"))
+    return _whole(hits, profiles, sequences).select("set", *DOMAIN_SCHEMA).cast(DOMAIN_SCHEMA)  # type: ignore[arg-type]
+
+
+def _whole(hits: pl.DataFrame, profiles: Profiles, sequences: Sequences) -> pl.DataFrame:
+    """The hits, by profile and position, as whole domains with their `cigar`."""
     paths, bits = Paths.of(hits, sequences.starts), hits["bit_score"].to_numpy(writable=True)
-    strengths, firsts = hits["strength"].to_numpy(writable=True), sequences.starts[hits["sequence_id"].to_numpy()]
-    lasts = firsts + sequences.lengths[hits["sequence_id"].to_numpy()]
-    parts, lines = [np.empty((0, 4))], []
+    ids = hits["sequence_id"].to_numpy()
+    walls = np.column_stack([sequences.starts[ids], sequences.starts[ids] + sequences.lengths[ids]])
+    ends = np.column_stack([sequences.spans(hits)[1], hits["last_column"].to_numpy()])
+    parts, lines = [np.empty((0, 4), np.int64)], []
     for index, own in search.runs(hits["profile"]):
-        rows, in_set = profiles.one(index), range(leaders[index], leaders[index + 1])
-        whole, own_paths = np.array([[0, len(rows)]], np.float32), paths.between(own.start, own.stop)
-        members = cuts.range_members(
-            rows, whole, own_paths, bits[own], strengths[own], firsts[own], lasts[own], sequences.residues
-        )
-        which, starts, stops = np.ascontiguousarray(members[:, [cuts.HIT, cuts.START, cuts.STOP]].T, np.int64)
-        others = [_bits(from_bytes(stored[voter]), sequences.residues, starts, stops) for voter in in_set[1:]]
-        margins = np.array([bits[own][which], *others]) - thresholds[in_set, None] + credits[own][which]
-        lent = np.minimum(margins[1:], MAX_LENT).sum(axis=0) / len(margins)
-        kept = ((margins[0] >= SURE_MARGIN) | (margins[0] + lent >= 0)) & (stops - starts >= MIN_LENGTH)
-        parts.append(np.column_stack([own.start + which, starts, stops, (margins >= 0).mean(axis=0)])[kept])
-        lines += cigars(own_paths, which[kept], starts[kept], stops[kept], len(rows))
-    hit, starts, stops, support = np.concatenate(parts).T
-    found, origins = hits[hit.astype(np.int64)], firsts[hit.astype(np.int64)]
-    domains = found.with_columns(
-        start=starts - origins, stop=stops - origins, support=support, cigar=pl.Series(lines, dtype=pl.String)
-    )
-    return domains.select(voters["set"].gather(leaders[found["profile"].to_numpy()]), *DOMAIN_SCHEMA).cast(
-        DOMAIN_SCHEMA
-    )  # type: ignore[arg-type]
-
-
-def _set_edges(voters: pl.DataFrame) -> np.ndarray:
-    """The row of each set's leading model, and then the number of rows."""
-    return np.append(np.flatnonzero(voters["voter"].to_numpy() == 0), len(voters))
-
-
-def _bits(rows: np.ndarray, residues: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
-    hits, _ = align_within(rows, residues, starts, stops, 1)
-    return Scale.bits(np.bincount(hits[:, align.BOX], hits[:, align.SCORE], len(starts)))
-
-
-def winners(domains: pl.DataFrame) -> pl.DataFrame:
-    """Where domains overlap, the one that fits best for its length, allowing for its family's `confidence`.
-
-    They come back by position, with `resolved_start` and `resolved_stop` meeting halfway across any small overlap.
-    """
-    merit = pl.col("bit_score") / (pl.col("stop") - pl.col("start")) ** 0.75 * pl.col("confidence").sqrt()
-    ranked = domains.sort(-merit, "start", "stop", "cigar", maintain_order=True)
-    # The sequences end to end, each as long as its domains need.
-    ids, starts, stops = (ranked[name].to_numpy().astype(np.int64) for name in ("sequence_id", "start", "stop"))
-    lengths = np.zeros(ids.max(initial=0) + 1, np.int64)
-    np.maximum.at(lengths, ids, stops)
-    origins, order = (np.cumsum(lengths) - lengths)[ids], np.arange(len(ranked))
-    singly = Members(order, np.ones_like(order), origins + starts, origins + stops)
-    start, stop, sequence = pl.col("start"), pl.col("stop"), pl.col("sequence_id")
-    before, after = (
-        pl.when(sequence == sequence.shift()).then(stop.shift()),
-        pl.when(sequence == sequence.shift(-1)).then(start.shift(-1)),
-    )
+        rows, local = profiles.one(index), paths.between(own.start, own.stop)
+        kept, stops, whole = whole_domains(rows, local, ends[own], bits[own], walls[own], sequences.residues)
+        parts.append(np.column_stack([own.start + kept, whole.starts, stops, np.full(len(kept), len(rows))]))
+        lines += cigars(whole, np.arange(len(kept)), whole.starts, stops, len(rows))
+    kept, starts, stops, n_columns = np.concatenate(parts).T
+    length, aligned = pl.col("stop") - pl.col("start"), pl.col("last_column") - pl.col("first_column")
     return (
-        ranked.filter(choose(singly, order, True, MAX_OVERLAP, 0.0))
-        .sort("sequence_id", "start")
+        hits[kept]
         .with_columns(
-            resolved_start=pl.max_horizontal(start, (start + before) // 2),
-            resolved_stop=pl.min_horizontal(stop, (stop + after) // 2),
+            aligned_start="start",
+            aligned_stop="stop",
+            start=starts - walls[kept, 0],
+            stop=stops - walls[kept, 0],
+            cigar=pl.Series(lines, dtype=pl.String),
+            n_columns=n_columns,
+        )
+        .filter(
+            length >= MIN_LENGTH,
+            (aligned >= MIN_COVER * pl.col("n_columns")) | (length >= MIN_EXTENT * pl.col("n_columns")),
         )
     )

@@ -5,24 +5,21 @@ from typing import NamedTuple
 import numpy as np
 
 from everestdb.kernels import profiles
-from everestdb.kernels.band import REACH, WIDTH, band_scores
 from everestdb.kernels.compiler import kernel
 from everestdb.kernels.paths import Paths, lay_out
 from everestdb.kernels.tracks import BIN
 
 PEAK_REACH = 4  # A possible end has the highest chance within this many bins.
-RANGE_FIELDS = (
-    "first",
-    "last",
-    "prior",
-    "start_chance",
-    "stop_chance",
-    "inner_start",
-    "inner_stop",
-    "inner_cut",
-    "inner_sum",
+# What the network gives for each bin: the chances that a domain starts or stops before it, that it lies in one,
+# and that the same domain lies a little way to either side.
+CHANCES = ("starting", "stopping", "inside", "unbroken")
+STARTING, STOPPING, INSIDE, UNBROKEN = range(len(CHANCES))
+END_FIELDS = (
+    *("prior", "start_chance", "stop_chance", "inner_start", "inner_stop", "inner_sum", "inner_cut"),
+    *("least_unbroken", "unbroken_at_start", "unbroken_at_stop", "own_repeat"),
 )
-FIRST, LAST, PRIOR, START_CHANCE, STOP_CHANCE, INNER_START, INNER_STOP, INNER_CUT, INNER_SUM = range(len(RANGE_FIELDS))
+PRIOR, START_CHANCE, STOP_CHANCE, INNER_START, INNER_STOP, INNER_SUM, INNER_CUT = range(7)
+LEAST_UNBROKEN, UNBROKEN_AT_START, UNBROKEN_AT_STOP, OWN_REPEAT = range(7, len(END_FIELDS))
 
 # A part of a hit is judged by its own score, but the rest of the hit vouches for it up to this many bits.
 MAX_VOUCHED = 18.0
@@ -49,53 +46,55 @@ def _peaks(chances: np.ndarray, always: int, min_peak: float) -> np.ndarray:
 
 
 @kernel
-def likely_ranges(starting: np.ndarray, stopping: np.ndarray, n_columns: int, limits: Limits) -> np.ndarray:
-    """Rows of RANGE_FIELDS, from the chances that a domain starts or stops before each bin.
+def describe_ends(chances: np.ndarray, ranges: np.ndarray, steps: np.ndarray, min_peak: float) -> np.ndarray:
+    """END_FIELDS for rows of first and last column. `chances` is by CHANCES and place between bins.
 
-    A range's prior is the chance of both its ends and of no cut between. It stays if it is one of the best over
-    some column.
+    A range's prior is the log chance of both its ends and of no cut between. `steps` is as `periods` gives it.
     """
-    starts, stops = _peaks(starting, 0, limits.min_peak), _peaks(stopping, len(stopping) - 1, limits.min_peak)
-    ranges, count = np.zeros((len(starts) * len(stops), len(RANGE_FIELDS)), np.float32), 0
-    for start in starts:
-        for stop in stops:
-            if min(n_columns, stop * BIN) - start * BIN < limits.min_length:
-                continue
-            row = ranges[count]
-            row[FIRST], row[LAST] = start * BIN, min(n_columns, stop * BIN)
-            row[START_CHANCE], row[STOP_CHANCE] = starting[start], stopping[stop]
-            row[PRIOR] = np.log((starting[start] + 0.02) * (stopping[stop] + 0.02))
-            for peaks, chances, field in ((starts, starting, INNER_START), (stops, stopping, INNER_STOP)):
-                for peak in peaks:
-                    if start + PEAK_REACH < peak < stop - PEAK_REACH:
-                        row[field] = max(row[field], chances[peak])
-                        row[INNER_SUM] += chances[peak]
-                        row[PRIOR] += 1.5 * np.log1p(-0.98 * chances[peak])
-            for peak in starts:
+    starting, stopping, unbroken = chances[STARTING], chances[STOPPING], chances[UNBROKEN]
+    starts, stops = _peaks(starting, 0, min_peak), _peaks(stopping, len(stopping) - 1, min_peak)
+    result = np.zeros((len(ranges), len(END_FIELDS)), np.float32)
+    for index, row in enumerate(result):
+        first, last = ranges[index, 0], ranges[index, 1]
+        start, stop = (first + BIN // 2) // BIN, -(-last // BIN) if last == len(steps) else (last + BIN // 2) // BIN
+        row[START_CHANCE], row[STOP_CHANCE] = starting[start], stopping[stop]
+        row[PRIOR] = np.log((starting[start] + 0.02) * (stopping[stop] + 0.02))
+        for peaks, of_side, field in ((starts, starting, INNER_START), (stops, stopping, INNER_STOP)):
+            for peak in peaks:
                 if start + PEAK_REACH < peak < stop - PEAK_REACH:
-                    stops_near = stopping[max(start + PEAK_REACH, peak - 10) : peak + 3].max()
-                    row[INNER_CUT] = max(row[INNER_CUT], starting[peak] * stops_near)
-            count += 1
-    ranges = ranges[:count][np.argsort(-ranges[:count, PRIOR], kind="mergesort")]
-    depth, kept = np.zeros(len(starting), np.int64), np.zeros(count, np.bool_)
-    for index in range(count):
-        over = depth[int(ranges[index, FIRST]) // BIN : int(ranges[index, LAST]) // BIN]
-        if over.mean() < limits.ranges_over_column and ranges[index, PRIOR] > ranges[0, PRIOR] - limits.max_drop:
-            kept[index] = True
-            over += 1
-    return ranges[kept]
+                    row[field] = max(row[field], of_side[peak])
+                    row[INNER_SUM] += of_side[peak]
+                    row[PRIOR] += 1.5 * np.log1p(-0.98 * of_side[peak])
+                    if field == INNER_START:
+                        stops_near = stopping[max(start + PEAK_REACH, peak - 10) : peak + 3].max()
+                        row[INNER_CUT] = max(row[INNER_CUT], starting[peak] * stops_near)
+        # A cut near an end would hardly change the range.
+        margin = min(max(PEAK_REACH, (stop - start) // 5), (stop - start) // 2)
+        row[LEAST_UNBROKEN] = unbroken[start + margin : stop - margin + 1].min()
+        row[UNBROKEN_AT_START], row[UNBROKEN_AT_STOP] = unbroken[start], unbroken[stop]
+        for column in range(first, last, BIN):
+            row[OWN_REPEAT] += BIN * (0 < steps[column] < last - column) / (last - first)
+    return result
 
 
 @kernel
-def self_similarity(rows: np.ndarray, ranges: np.ndarray) -> np.ndarray:
-    """Each range's best score against its own consensus, off the diagonal: high when it spans several repeats."""
-    consensus, result = rows[:, profiles.CONSENSUS].copy(), np.zeros(len(ranges), np.float32)
-    for index in range(len(ranges)):
-        first, last = int(ranges[index, FIRST]), int(ranges[index, LAST])
-        offsets = np.arange(REACH + 12, max(last - first, REACH + 13), WIDTH - 8)
-        starts, lengths = np.full(len(offsets), first), np.full(len(offsets), last - first)
-        result[index] = band_scores(rows[first:last], consensus, starts, lengths, offsets, np.int64(255))[:, 0].max()
-    return result / profiles.UNITS_PER_BIT
+def likely_ranges(chances: np.ndarray, steps: np.ndarray, limits: Limits) -> np.ndarray:
+    """Rows of first and last column, between peaks of the chances. Each is one of the best over some column."""
+    starts = _peaks(chances[STARTING], 0, limits.min_peak)
+    stops = _peaks(chances[STOPPING], chances.shape[1] - 1, limits.min_peak)
+    ranges, count = np.empty((len(starts) * len(stops), 2), np.int64), 0
+    for start in starts:
+        for stop in stops:
+            ranges[count, 0], ranges[count, 1] = start * BIN, min(len(steps), stop * BIN)
+            count += limits.min_length <= ranges[count, 1] - ranges[count, 0]
+    priors = describe_ends(chances, ranges[:count], steps, limits.min_peak)[:, PRIOR]
+    depth, kept = np.zeros(chances.shape[1], np.int64), np.zeros(count, np.bool_)
+    for index in np.argsort(-priors, kind="mergesort"):
+        over = depth[ranges[index, 0] // BIN : ranges[index, 1] // BIN]
+        if over.mean() < limits.ranges_over_column and priors[index] > priors.max() - limits.max_drop:
+            kept[index] = True
+            over += 1
+    return ranges[:count][kept]
 
 
 @kernel
@@ -133,7 +132,7 @@ def range_members(
                 score -= rows[tail, profiles.INSERT_OPEN] + (inserted[0, tail] - 1) * profiles.GAP_EXTEND
             running[tail + 1], tail = running[tail] + score, tail + 1
         for index in range(len(ranges)):
-            first, last = int(ranges[index, FIRST]), int(ranges[index, LAST])
+            first, last = ranges[index, 0], ranges[index, 1]
             low, high = max(first, head), min(last, tail)
             cover = (high - low) / (last - first)
             if high <= low:

@@ -5,12 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from everestdb.kernels.blocks import grown
 from everestdb.kernels.compiler import kernel
 from everestdb.kernels.members import CELL, Members
 
-FIELDS = ("place", "other", "n_shared", "inside_other", "other_inside")
-MIN_OVERLAP = 0.5  # Of the shorter stretch.
+# How another candidate's stretch can lie to one's own.
+RELATIONS = ("same", "around", "within", "across", "before", "after")
+SAME, AROUND, WITHIN, ACROSS, BEFORE, AFTER = range(len(RELATIONS))
+FIELDS = (
+    *(f"{relation}_{measure}" for relation in RELATIONS for measure in ("share", "best", "size", "extent")),
+    *("same_start", "same_stop", "same_members", "larger_same", "heard"),
+)
+SHARE, BEST, SIZE, EXTENT, N_MEASURES = range(5)
+SAME_START, SAME_STOP, SAME_MEMBERS, LARGER_SAME, HEARD = range(N_MEASURES * len(RELATIONS), len(FIELDS))
+MOSTLY, BARELY = 0.7, 0.25  # Shares of a stretch.
+BESIDE = 40  # Residues.
 
 
 class Filed(NamedTuple):
@@ -22,7 +30,7 @@ class Filed(NamedTuple):
 
 def file_stretches(members: Members, zeros: Callable[..., np.ndarray]) -> Filed:
     """`zeros(length, dtype)` makes room for the entries."""
-    counts = np.zeros(members.stops.max() // CELL + 3, np.int64)
+    counts = np.zeros(members.stops.max() // CELL + 4, np.int64)
     _file(members, counts[2:], np.empty((0, 3), np.int64))
     firsts = np.cumsum(counts)
     entries = zeros(3 * firsts[-1], np.int64).reshape(-1, 3)
@@ -43,36 +51,51 @@ def _file(members: Members, next_entries: np.ndarray, entries: np.ndarray) -> No
 
 
 @kernel
-def overlaps(members: Members, filed: Filed, candidates: np.ndarray, most: int) -> np.ndarray:
-    """Rows of FIELDS for these candidates: how many of their stretches each other candidate overlaps, and the
-    mean share of either stretch that is in both. A large candidate is judged by `most` of its stretches.
+def company(members: Members, filed: Filed, scores: np.ndarray, candidates: np.ndarray, most: int) -> np.ndarray:
+    """FIELDS for these candidates, each averaged over up to `most` of its stretches.
+
+    For each relation: its share of the others' scores, the best of them, and the mean log ratio of their numbers of
+    members to one's own, and the mean ratio of their lengths.
     """
     firsts, entries = filed
-    n = len(members.sizes)
-    sums, last_row, touched = np.zeros((n, 3)), np.full(n, -1, np.int64), np.empty(n + 1, np.int64)
-    found, count = np.empty((1024, len(FIELDS)), np.float32), 0
+    result, sums, log_sizes = np.zeros((len(candidates), len(FIELDS))), np.empty(len(FIELDS)), np.log(members.sizes)
     for place, candidate in enumerate(candidates):
-        size, n_touched = members.sizes[candidate], 0
-        n_sampled = min(size, most)
+        n_sampled = min(members.sizes[candidate], most)
         for sample in range(n_sampled):
-            row = members.firsts[candidate] + sample * size // n_sampled
+            row = members.firsts[candidate] + sample * members.sizes[candidate] // n_sampled
             start, stop = members.starts[row], members.stops[row]
-            for index in range(firsts[start // CELL], firsts[(stop - 1) // CELL + 1]):
-                other_start, other_stop, other = entries[index, 0], entries[index, 1], entries[index, 2]
-                shared = min(stop, other_stop) - max(start, other_start)
-                if shared >= MIN_OVERLAP * min(stop - start, other_stop - other_start) and last_row[other] != row:
-                    touched[n_touched], last_row[other] = other, row
-                    n_touched += sums[other, 0] == 0
-                    sums[other, 0] += 1
-                    sums[other, 1] += shared / (stop - start)
-                    sums[other, 2] += shared / (other_stop - other_start)
-        if count + n_touched > len(found):
-            found = grown(found, count + n_touched)
-        for other in touched[:n_touched]:
-            times, pair = sums[other, 0], found[count]
-            pair[0], pair[1], pair[2] = place, other, times * size / n_sampled
-            pair[3], pair[4] = sums[other, 1] / times, sums[other, 2] / times
-            count += other != candidate and pair[2] >= 0.25 * min(size, members.sizes[other])
-            sums[other, 0] = sums[other, 1] = sums[other, 2] = 0
-            last_row[other] = -1
-    return found[:count]
+            length, lowest = stop - start, (start - BESIDE) // CELL
+            sums[:] = 0
+            for cell in range(lowest, (stop + BESIDE) // CELL + 1):
+                for other_start, other_stop, other in entries[firsts[cell] : firsts[cell + 1]]:
+                    shared, other_length = min(stop, other_stop) - max(start, other_start), other_stop - other_start
+                    if other == candidate or shared < -BESIDE or max(lowest, other_start // CELL) != cell:
+                        continue
+                    if shared >= MOSTLY * (length + other_length - shared):
+                        relation = SAME
+                    elif shared >= MOSTLY * min(length, other_length):
+                        relation = AROUND if length < other_length else WITHIN
+                    elif shared >= BARELY * min(length, other_length):
+                        relation = ACROSS
+                    else:
+                        relation = BEFORE if other_start < start else AFTER
+                    score, ratio, own = scores[other], log_sizes[other] - log_sizes[candidate], N_MEASURES * relation
+                    sums[own + SHARE] += score
+                    sums[own + BEST] = max(sums[own + BEST], score)
+                    sums[own + SIZE] += score * ratio
+                    sums[own + EXTENT] += score * other_length / length
+                    if relation < BEFORE:
+                        sums[HEARD] += score
+                        sums[SAME_START] += score * (abs(other_start - start) <= 4 + length / 10)
+                        sums[SAME_STOP] += score * (abs(other_stop - stop) <= 4 + length / 10)
+                    if relation == SAME:
+                        sums[SAME_MEMBERS] += score * (abs(ratio) < BARELY)
+                        sums[LARGER_SAME] = max(sums[LARGER_SAME], score * ratio)
+            heard = sums[HEARD] + scores[candidate]
+            for own in range(0, SAME_START, N_MEASURES):
+                sums[own + SIZE] /= sums[own + SHARE] + 0.05
+                sums[own + EXTENT] /= sums[own + SHARE] + 0.05
+                sums[own + SHARE] /= heard
+            for field in range(len(FIELDS)):
+                result[place, field] += sums[field] / (heard if SAME_START <= field <= SAME_MEMBERS else 1) / n_sampled
+    return result

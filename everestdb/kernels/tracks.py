@@ -7,6 +7,7 @@ from everestdb.kernels.compiler import kernel
 BIN = 4
 FLANK_BINS = 12  # A model is read this far beyond its ends, along its hits' diagonals.
 EDGE = 24  # Residues beyond a sequence's end are read from this far into the padding.
+DEPTH_STEPS = 12  # Of a byte, for each doubling.
 
 
 @kernel
@@ -21,23 +22,23 @@ def add_letters(residues: np.ndarray, values: np.ndarray, tracks: np.ndarray, ch
 
 
 @kernel
-def count_stretches(starts: np.ndarray, stops: np.ndarray, counts: np.ndarray) -> None:
-    """Add to counts[bin] the stretches that start there and those that stop there."""
+def count_stretches(starts: np.ndarray, stops: np.ndarray, weights: np.ndarray, counts: np.ndarray) -> None:
+    """Add to counts[bin] the weights of the stretches that start there and of those that stop there."""
     for k in range(len(starts)):
-        counts[starts[k] // BIN, 0] += 1
-        counts[(stops[k] - 1) // BIN, 1] += 1
+        counts[starts[k] // BIN, 0] += weights[k]
+        counts[(stops[k] - 1) // BIN, 1] += weights[k]
 
 
 @kernel
 def add_stretches(counts: np.ndarray, tracks: np.ndarray, channel: int) -> None:
-    """Three channels: the logarithm of the depth, and the shares of it that start and that stop in each bin."""
+    """Three channels: the logarithm of the depth, and the roots of the shares that start and that stop in each bin."""
     depth = 0
     for cell in range(len(counts)):
         depth += counts[cell, 0]
         if depth:
-            tracks[cell, channel] = min(255, 24 * np.log2(np.float32(depth + 1)))
-            tracks[cell, channel + 1] = 255 * counts[cell, 0] // (depth + 1)
-            tracks[cell, channel + 2] = 255 * counts[cell, 1] // (depth + 1)
+            tracks[cell, channel] = min(255, DEPTH_STEPS * np.log2(np.float32(depth + 1)))
+            for side in range(2):
+                tracks[cell, channel + 1 + side] = 255 * np.sqrt(np.float32(counts[cell, side] / (depth + 1)))
         depth -= counts[cell, 1]
 
 

@@ -12,7 +12,7 @@ from everestdb.pipeline.settings import Settings, declared, groups_for
 from everestdb.stages.families.link import link
 from everestdb.stages.families.model_sets import model_sets
 from everestdb.stages.families.name import name
-from everestdb.stages.families.pick import pick
+from everestdb.stages.families.pick import MIN_FAMILIES, is_enough_to_learn, pick
 from everestdb.stages.families.regions import regions
 from everestdb.stages.families.spare import spare
 from everestdb.stages.families.summarise import summarise
@@ -26,7 +26,6 @@ from everestdb.stages.prepare.repeats import repeats
 from everestdb.stages.rounds.cluster import cluster
 from everestdb.stages.rounds.cut import cut
 from everestdb.stages.rounds.group import group
-from everestdb.stages.rounds.learn import MIN_FAMILIES, is_enough_to_learn, learn
 from everestdb.stages.rounds.model import model
 from everestdb.stages.rounds.rescan import rescan
 from everestdb.stages.rounds.reseed import reseed
@@ -65,7 +64,6 @@ def _discovery(rounds: int, trains: bool, adds: bool = False) -> list[Planned]:
             (select, "selecting clusters"),
             (model, "building models"),
             (rescan, "searching with models"),
-            *[(learn, "training the selector")] * trains,
             (cut, "cutting models into candidates"),
             *[(reseed, "choosing segments")] * (round < rounds),
         ]

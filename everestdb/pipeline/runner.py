@@ -18,7 +18,7 @@ from everestdb.events import Listener, Notice, StageAdvanced, StageFinished, Sta
 from everestdb.pipeline import reuse
 from everestdb.pipeline.fingerprints import Planned, fingerprints, queries_of
 from everestdb.pipeline.settings import values_in
-from everestdb.staging.contract import Result
+from everestdb.staging.contract import Result, Step
 
 CHECKPOINT_SECONDS = 10
 BLOCK_ROWS = 250_000
@@ -66,6 +66,12 @@ def run_plan(plan: Sequence[Planned], run: Run) -> None:
             run.listener(StageStarted(planned.title, position, len(plan)))
             run.listener(StageFinished(_Step(run, planned).run(position, fingerprint)))
     connection.execute("DROP TABLE stage_checkpoint")
+
+
+def step_of(planned: Planned, run: Run) -> Step:
+    """What a stage would read from a finished build, which may be open read-only."""
+    run.connection.execute(store.sql_text("pipeline/create_checkpoint").replace("CREATE", "CREATE TEMPORARY"))
+    return _Step(run, planned)
 
 
 @dataclass

@@ -5,7 +5,7 @@ import polars as pl
 from everestdb.database import store
 from everestdb.database.protein_sets import ProteinSet
 from everestdb.database.queries import Database
-from everestdb.engine import voting
+from everestdb.engine import tiling, voting
 from everestdb.engine.executors import open_executor
 from everestdb.kernels.complexity import masked
 from everestdb.pipeline.resources import Request
@@ -39,7 +39,7 @@ def scan(
         parts = executor.map(voting.accepted, voting.voting_tasks(voters), masked(distinct), space.item())
         found = pl.concat([pl.DataFrame(schema={"set": pl.String, **voting.DOMAIN_SCHEMA}), *parts])
     offered = found.rename({"set": "family"}).join(families, "family", maintain_order="left")
-    domains = voting.winners(offered)
+    domains = tiling.winners(offered)
     if not compete:
         domains = offered.join(domains, ["family", "sequence_id", "start"], "left")
     domains = domains.filter(~pl.col("family").is_in(hidden))

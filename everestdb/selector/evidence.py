@@ -16,33 +16,51 @@ LETTER_CLASSES = {
     "glycine": "GND",
     "charged": "EKQR",
 }
-STRETCH_KINDS = ("pair", "model")
+# Pairwise alignments; the first models' hits, counted once, by their model's size, or only if they span it; and the
+# latest models' weak hits. Close relatives share whole proteins, so it is the remote ones that show a joint.
+STRETCH_KINDS = ("pair", "model", "large", "whole", "remote")
 CHANNELS = (
     *LETTER_CLASSES,
     "masked",
     "outside",
-    *(f"{kind}_{measure}" for kind in STRETCH_KINDS for measure in ("depth", "starts", "stops")),
+    *(f"{kind}_track_{measure}" for kind in STRETCH_KINDS for measure in ("depth", "starts", "stops")),
     "repeat",
     "repeat_unit",
 )
 
 
 def build_tracks(
-    sequences: Sequences, stretches: Mapping[str, Iterable[pl.DataFrame]], repeats: pl.DataFrame
+    sequences: Sequences, blocks: Iterable[Iterable[pl.DataFrame]], repeats: pl.DataFrame, explained: pl.DataFrame
 ) -> np.ndarray:
-    """Bytes by bin and CHANNELS. `stretches` has blocks of sequence_id, start and stop for each of STRETCH_KINDS."""
+    """Bytes by bin and CHANNELS.
+
+    Each of `blocks` has rows of sequence_id, start and stop, with a column of weights for some of STRETCH_KINDS.
+    What is `explained` already lies outside, as if the protein ended there.
+    """
     result = np.zeros((len(sequences.residues) // tracks.BIN + 1, len(CHANNELS)), np.uint8)
     values = np.zeros((END + 1, len(LETTER_CLASSES) + 2), np.int64)
     for channel, letters in enumerate(LETTER_CLASSES.values()):
         values[[LETTERS.index(letter) for letter in letters], channel] = 255
-    values[UNKNOWN, CHANNELS.index("masked")] = values[END, CHANNELS.index("outside")] = 255
+    masked, outside = CHANNELS.index("masked"), CHANNELS.index("outside")
+    values[UNKNOWN, masked] = values[END, outside] = 255
     tracks.add_letters(sequences.residues, values, result, 0)
-    for kind in STRETCH_KINDS:
-        counts = np.zeros((len(result), 2), np.int32)
-        for block in stretches[kind]:
-            tracks.count_stretches(*sequences.spans(block), counts)
-        tracks.add_stretches(counts, result, CHANNELS.index(f"{kind}_depth"))
+    for source in blocks:
+        for kind, counts in _counted(source, sequences, len(result)).items():
+            tracks.add_stretches(counts, result, CHANNELS.index(f"{kind}_track_depth"))
     of_repeats = [CHANNELS.index("repeat"), CHANNELS.index("repeat_unit")]
     for start, stop, unit in zip(*sequences.spans(repeats), repeats["unit_length"], strict=True):
         result[start // tracks.BIN : stop // tracks.BIN, of_repeats] = 255, min(255, unit)
+    for start, stop in zip(*sequences.spans(explained), strict=True):
+        result[start // tracks.BIN : stop // tracks.BIN] = 255 * (np.arange(len(CHANNELS)) == outside)
     return result
+
+
+def _counted(blocks: Iterable[pl.DataFrame], sequences: Sequences, n_bins: int) -> Mapping[str, np.ndarray]:
+    counts: dict[str, np.ndarray] = {}
+    for block in blocks:
+        starts, stops = sequences.spans(block)
+        for kind in set(STRETCH_KINDS) & set(block.columns):
+            if kind not in counts:
+                counts[kind] = np.zeros((n_bins, 2), np.int32)
+            tracks.count_stretches(starts, stops, block[kind].cast(pl.Int32).to_numpy(writable=True), counts[kind])
+    return counts

@@ -93,20 +93,31 @@ COMMENT ON TABLE hits IS 'Local alignments of each model with the representative
 COMMENT ON COLUMN hits.path IS 'Run lengths: matches, a gap, matches, and so on. A positive gap inserts residues, a negative one deletes columns.';
 
 CREATE TABLE candidates (
-    round        INTEGER NOT NULL,
-    model_id     INTEGER NOT NULL,
-    first_column INTEGER NOT NULL,
-    last_column  INTEGER NOT NULL,
-    first_member BIGINT NOT NULL,
-    n_members    INTEGER NOT NULL,
-    n_sure       INTEGER NOT NULL,
-    score        FLOAT NOT NULL,
-    seed_score   FLOAT NOT NULL
+    round          INTEGER NOT NULL,
+    model_id       INTEGER NOT NULL,
+    first_column   INTEGER NOT NULL,
+    last_column    INTEGER NOT NULL,
+    first_member   BIGINT NOT NULL,
+    n_members      INTEGER NOT NULL,
+    score          FLOAT NOT NULL,
+    family_score   FLOAT NOT NULL,
+    seed_score     FLOAT NOT NULL,
+    n_sure         INTEGER NOT NULL,
+    n_units        INTEGER NOT NULL,
+    is_cut_short   BOOLEAN NOT NULL,
+    prior          FLOAT NOT NULL,
+    least_unbroken FLOAT NOT NULL,
+    inside         FLOAT NOT NULL,
+    diversity      FLOAT NOT NULL,
+    mean_cover     FLOAT NOT NULL,
+    sequences_each FLOAT NOT NULL
 );
-COMMENT ON TABLE candidates IS 'Possible families: a range of a model''s columns, and the n_members rows of candidate_members from first_member on.';
+COMMENT ON TABLE candidates IS 'Possible families: a range of a model''s columns, and the n_members rows of candidate_members from first_member on. The columns after the scores are traits that pick weighs.';
+COMMENT ON COLUMN candidates.score IS 'The selector''s estimate of the share of its members that are whole domains.';
+COMMENT ON COLUMN candidates.family_score IS 'Its estimate that they are all of one family, and nothing else.';
+COMMENT ON COLUMN candidates.seed_score IS 'Its estimate that they would seed a good model.';
 COMMENT ON COLUMN candidates.n_sure IS 'Significant hits over the range. A candidate with fewer members is a subfamily.';
-COMMENT ON COLUMN candidates.score IS 'The selector''s estimate that it is a whole domain with the right members.';
-COMMENT ON COLUMN candidates.seed_score IS 'Its estimate that it would seed a good model.';
+COMMENT ON COLUMN candidates.n_units IS 'More than 1 when its members come from every unit of a repeat in the model. The range is then the middle unit.';
 
 CREATE TABLE candidate_members (
     round       INTEGER NOT NULL,
@@ -120,15 +131,18 @@ COMMENT ON TABLE candidate_members IS 'Each range''s members, strongest first.';
 
 CREATE TABLE picks (
     pick_id        INTEGER NOT NULL,
-    voter          INTEGER NOT NULL,
     round          INTEGER NOT NULL,
     model_id       INTEGER NOT NULL,
     first_column   INTEGER NOT NULL,
     last_column    INTEGER NOT NULL,
+    n_units        INTEGER NOT NULL,
+    n_members      INTEGER NOT NULL,
+    score          FLOAT NOT NULL,
+    family_score   FLOAT NOT NULL,
     confidence     FLOAT NOT NULL,
     is_alternative BOOLEAN NOT NULL
 );
-COMMENT ON TABLE picks IS 'The candidates chosen to be families (voter 0), each with those of other models that say the same (step 9).';
+COMMENT ON TABLE picks IS 'The candidates chosen to be families, with their scores among their rivals (step 9).';
 
 CREATE TABLE pick_members (
     pick_id     INTEGER NOT NULL,
@@ -149,13 +163,15 @@ CREATE TABLE model_sets (
 COMMENT ON TABLE model_sets IS 'The models that vote on each pick''s domains (step 9).';
 
 CREATE TABLE voted_domains (
-    pick_id     INTEGER NOT NULL,
-    sequence_id INTEGER NOT NULL,
-    seq_start   INTEGER NOT NULL,
-    seq_end     INTEGER NOT NULL,
-    bit_score   FLOAT NOT NULL,
-    evalue      DOUBLE NOT NULL,
-    support     FLOAT NOT NULL,
-    cigar       VARCHAR NOT NULL
+    pick_id       INTEGER NOT NULL,
+    sequence_id   INTEGER NOT NULL,
+    seq_start     INTEGER NOT NULL,
+    seq_end       INTEGER NOT NULL,
+    aligned_start INTEGER,
+    aligned_end   INTEGER,
+    bit_score     FLOAT NOT NULL,
+    evalue        DOUBLE NOT NULL,
+    support       FLOAT NOT NULL,
+    cigar         VARCHAR NOT NULL
 );
 COMMENT ON TABLE voted_domains IS 'Domains that a set of models accepts (step 10), before families compete for a stretch.';

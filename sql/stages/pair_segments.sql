@@ -1,2 +1,2 @@
 -- One row per segment of the pairwise comparison.
-SELECT sequence_id, seq_start, seq_end FROM segments WHERE round = 0;
+SELECT sequence_id, seq_start, seq_end, 1 AS pair FROM segments WHERE round = 0;

@@ -1,2 +1,2 @@
 -- One row per pick.
-SELECT pick_id, round, model_id AS cluster_id, confidence, is_alternative FROM picks WHERE voter = 0 ORDER BY pick_id;
+SELECT pick_id, round, model_id AS cluster_id, confidence, is_alternative FROM picks ORDER BY pick_id;

@@ -1,37 +1,71 @@
-"""Step 9: each pick's set of models. A new one, built from the members that confirm one another,
-leads those that agreed with it."""
+"""Step 9: each pick's models. A new one leads, built from the members that confirm one another. Where it would not
+find them all among all the sequences, scouts go with it."""
 
 from collections.abc import Iterator
 from functools import partial
 
+import numpy as np
 import polars as pl
 
-from everestdb.engine import voting
+from everestdb.engine import search, voting
 from everestdb.engine.confirming import confirmed_model
 from everestdb.engine.models import build_models
+from everestdb.engine.statistics import Scale
+from everestdb.kernels import align
 from everestdb.kernels.alphabet import Sequences
+from everestdb.kernels.fitting import align_within
 from everestdb.kernels.profiles import from_bytes
-from everestdb.staging.contract import Output, Step, stage
+from everestdb.staging.contract import Output, Step, parameter, parameters, stage
 from everestdb.staging.models import model_tasks
 from everestdb.staging.sequences import WORKING_TABLES, beyond_chance, search_space, working
 
 
-@stage(reads=[*WORKING_TABLES, "segments", "models", "picks", "pick_members"], writes=["model_sets"])
-def model_sets(step: Step) -> Iterator[Output]:
-    def with_other_voters(seeds: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-        return seeds, others.filter(pl.col("pick_id").is_between(seeds["model_id"][0], seeds["model_id"][-1]))
+@parameters("model_sets")
+class Scouting:
+    max_scouts: int = parameter(2, "Further models for a family. Each costs a search of all the sequences.", most=2)
+    clear_bits: float = parameter(4.0, "A member less far above the leader's threshold may be lost by the filters.")
+    min_lost_share: float = parameter(0.02, "With fewer of its sequences lost, a family needs no scout.", most=1)
 
-    sequences, others = working(step).sequences, step.read("pick_voters")
+
+@stage(reads=[*WORKING_TABLES, "segments", "models", "picks", "pick_members"], writes=["model_sets"])
+def model_sets(step: Step, scouting: Scouting) -> Iterator[Output]:
+    def with_origins(seeds: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+        return seeds, origins.filter(pl.col("model_id").is_between(seeds["model_id"][0], seeds["model_id"][-1]))
+
+    sequences, origins = working(step).sequences, step.read("pick_origins")
     tasks = model_tasks(step.read("pick_seeds", beyond_chance=beyond_chance(sequences)))
-    for voters in step.resumable_map(_sets, tasks, sequences, search_space(step), load=with_other_voters):
+    for voters in step.resumable_map(_sets, tasks, sequences, search_space(step), scouting, load=with_origins):
         yield "model_sets", voters
 
 
-def _sets(task: tuple[pl.DataFrame, pl.DataFrame], sequences: Sequences, space: int) -> pl.DataFrame:
-    seeds, others = task
-    confirmed = partial(confirmed_model, space=space)
-    leaders = build_models(seeds, sequences, confirmed, seeds["is_vouched"].to_numpy()).rename({"model_id": "pick_id"})
-    voters = pl.concat([leaders.with_columns(voter=0), others.join(leaders, "pick_id", "semi")], how="diagonal_relaxed")
-    return voters.with_columns(
-        threshold=pl.Series([voting.threshold(from_bytes(stored), space) for stored in voters["profile"]])
+def _sets(task: tuple[pl.DataFrame, pl.DataFrame], sequences: Sequences, space: int, scouting: Scouting) -> pl.DataFrame:
+    def confirmed(seeds: pl.DataFrame) -> pl.DataFrame:
+        return with_thresholds(
+            build_models(seeds, sequences, partial(confirmed_model, space=space), seeds["is_vouched"].to_numpy())
+        )
+
+    def with_thresholds(models: pl.DataFrame) -> pl.DataFrame:
+        thresholds = [voting.threshold(from_bytes(stored), space) for stored in models["profile"]]
+        return models.with_columns(threshold=pl.Series(thresholds, dtype=pl.Float64))
+
+    seeds, origins = task
+    leaders = confirmed(seeds)
+    lost = _lost(seeds.join(leaders, "model_id", "semi", maintain_order="left"), leaders, sequences, scouting)
+    # The model that a pick was cut from is longer, and so finds what a short unit cannot. Remote members need their own.
+    scouts = [with_thresholds(origins.join(lost, "model_id", "semi")), confirmed(lost)][: scouting.max_scouts]
+    return (
+        pl.concat([leaders, *scouts])
+        .sort("model_id", maintain_order=True)
+        .with_columns(voter=pl.int_range(pl.len()).over("model_id"))
+        .rename({"model_id": "pick_id"})
     )
+
+
+def _lost(seeds: pl.DataFrame, leaders: pl.DataFrame, sequences: Sequences, scouting: Scouting) -> pl.DataFrame:
+    """The members that are no chance hits, on sequences where their leader has no clear hit."""
+    (starts, stops), is_clear = sequences.spans(seeds), np.zeros(len(seeds), bool)
+    for (_, own), stored, threshold in zip(search.runs(seeds["model_id"]), leaders["profile"], leaders["threshold"], strict=True):
+        hits, _ = align_within(from_bytes(stored), sequences.residues, starts[own], stops[own], 1)
+        is_clear[own.start + hits[:, align.BOX]] = Scale.bits(hits[:, align.SCORE]) >= threshold + scouting.clear_bits
+    is_lost = pl.col("is_vouched") & ~pl.col("is_clear").any().over("model_id", "sequence_id")
+    return seeds.with_columns(is_clear=is_clear).filter(is_lost, is_lost.mean().over("model_id") >= scouting.min_lost_share)

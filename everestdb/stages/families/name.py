@@ -5,20 +5,21 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
-from everestdb.engine.voting import winners
+from everestdb import trained
+from everestdb.engine.tiling import rated, tiled
 from everestdb.kernels.alphabet import decode
 from everestdb.kernels.profiles import CONSENSUS, from_bytes
-from everestdb.selector.candidates import MIN_DOMAINS
+from everestdb.kernels.levels import MIN_DOMAINS
 from everestdb.staging.contract import Output, Step, stage
 from everestdb.staging.flags import family_flags
 from everestdb.staging.history import history
 from everestdb.staging.keeping import Keeping
-from everestdb.staging.sequences import all_sequences
+from everestdb.staging.sequences import WORKING_TABLES, Genes, all_sequences, genes
 
 
 @stage(
     reads=[
-        "sequences",
+        *WORKING_TABLES,
         "picks",
         "model_sets",
         "voted_domains",
@@ -29,6 +30,7 @@ from everestdb.staging.sequences import all_sequences
         "known_families",
     ],
     writes=["family_records", "family_models", "family_history", "domain_records"],
+    trained=lambda round: [trained.confidence_file()],
 )
 def name(step: Step, keeping: Keeping) -> Iterator[Output]:
     old_families, old_domains = step.read("family_records"), step.read("family_domains")
@@ -37,11 +39,8 @@ def name(step: Step, keeping: Keeping) -> Iterator[Output]:
     picks = step.read("picks").with_columns(as_family)
     confidences = pl.concat([rows.select("family", "confidence") for rows in (old_families, picks)])
     offered = pl.concat([old_domains, step.read("voted_domains").select(as_family, pl.exclude("pick_id"))])
-    domains = _settled(
-        offered.join(confidences, "family", maintain_order="left"),
-        old_families["family"],
-        keeping,
-    )
+    offered = rated(offered.join(confidences, "family", maintain_order="left"))
+    domains = _settled(offered, confidences, old_families["family"], genes(step), keeping)
 
     sizes = domains.group_by("family").len()
     new = picks.join(sizes, "family").sort(-pl.col("len").cast(pl.Int64), "pick_id")
@@ -65,18 +64,20 @@ def name(step: Step, keeping: Keeping) -> Iterator[Output]:
     yield "domain_records", domains
 
 
-def _settled(offered: pl.DataFrame, established: pl.Series, keeping: Keeping) -> pl.DataFrame:
+def _settled(
+    offered: pl.DataFrame, confidences: pl.DataFrame, established: pl.Series, loci: Genes, keeping: Keeping
+) -> pl.DataFrame:
     """The winners, once every family that wins too little has withdrawn and left its stretches to the others.
 
     A doubtful family that loses much of what it finds is another view of those that win it. The bar rises in
     steps, so that when two such families share a stretch, one goes and the other gains. A family that users may
     already know by its id stays for as long as it has members.
     """
-    n_offered, won = offered.group_by("family").agg(pl.col("confidence").first(), n_offered=pl.len()), winners(offered)
+    n_offered, won = loci.count(offered, "family").rename({"len": "n_offered"}), tiled(offered)
     for bar in keeping.min_confidence * np.array([0.25, 0.5, 0.75, 1]):
         while True:
-            sizes = won.group_by("family").len().join(n_offered, "family")
-            _, n_won, confidence, n_found = (column.to_numpy() for column in sizes)
+            sizes = loci.count(won, "family").join(n_offered, "family").join(confidences, "family")
+            _, n_won, n_found, confidence = (column.to_numpy() for column in sizes)
             is_wanted = keeping.worth(confidence, n_won) * (n_won / n_found) ** 2 >= bar
             enough = sizes.filter(
                 n_won >= MIN_DOMAINS, pl.col("family").is_in(established.implode()) | pl.Series(is_wanted)
@@ -84,5 +85,5 @@ def _settled(offered: pl.DataFrame, established: pl.Series, keeping: Keeping) ->
             staying = offered.join(enough, "family", "semi", maintain_order="left")
             if len(staying) == len(offered):
                 break
-            offered, won = staying, winners(staying)
+            offered, won = staying, tiled(staying)
     return won

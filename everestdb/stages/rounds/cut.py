@@ -1,29 +1,25 @@
 """Step 6, on what the models found: cut each at its likely domain ends, and score the candidates with XGBoost."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
 
+from everestdb import trained
 from everestdb.selector import boosters
+from everestdb.selector.labels import TARGETS
 from everestdb.staging.contract import Output, Step, parameter, parameters, stage
-from everestdb.staging.judging import (
-    EVIDENCE_TABLES,
-    Evidence,
-    Ranges,
-    cutting_tasks,
-    folds_of,
-    round_boosters,
-    stored_or_shipped,
-    task_reader,
-)
+from everestdb.staging.judging import EVIDENCE_TABLES, Evidence, Ranges, cutting_tasks, task_reader
 from everestdb.staging.models import Depth
+
+# Stored with the scores, for `pick` to weigh.
+TRAITS = ("n_sure", "n_units", "prior", "least_unbroken", "inside", "diversity", "mean_cover", "sequences_each")
 
 
 @parameters("cut")
 class Kept:
     min_score: float = parameter(
-        0.04, "A candidate with a lower score is never picked, so it is not stored as a family.", most=1
+        0.06, "A candidate with a lower score is never picked, so it is not stored as a family.", most=1
     )
     min_seed_score: float = parameter(0.12, "Nor is one with a lower seed score stored as a seed.", most=1)
     cut_short: float = parameter(
@@ -31,13 +27,14 @@ class Kept:
     )
 
 
-@stage(reads=[*EVIDENCE_TABLES, "selectors"], writes=["candidates", "candidate_members"], trained=round_boosters)
+@stage(
+    reads=EVIDENCE_TABLES,
+    writes=["candidates", "candidate_members"],
+    trained=lambda round: [trained.ends_file(round), trained.candidates_file(round)],
+)
 def cut(step: Step, ranges: Ranges, kept: Kept, depth: Depth) -> Iterator[Output]:
-    evidence = Evidence.read(step)
-    chosen = stored_or_shipped(step, "ends"), stored_or_shipped(step, "candidates")
-    if len(chosen[0]) == 1:
-        evidence = evidence._replace(reference=None)
-    shared = evidence, *chosen, ranges, kept, depth
+    files = (file(step.round).read_bytes() for file in (trained.ends_file, trained.candidates_file))
+    shared = Evidence.read(step), *files, ranges, kept, depth
     for outputs in step.resumable_map(_scored, cutting_tasks(step), *shared, load=task_reader(step)):
         yield from outputs
 
@@ -45,34 +42,33 @@ def cut(step: Step, ranges: Ranges, kept: Kept, depth: Depth) -> Iterator[Output
 def _scored(
     task: tuple[pl.DataFrame, pl.DataFrame],
     evidence: Evidence,
-    end_boosters: Sequence[bytes],
-    candidate_boosters: Sequence[bytes],
+    ends: bytes,
+    booster: bytes,
     ranges: Ranges,
     kept: Kept,
     depth: Depth,
 ) -> list[Output]:
     models = evidence.searched(task)
-    found = evidence.candidates(models, end_boosters, ranges) if models else None
+    found = evidence.candidates(models, ends, ranges) if models else None
     if not found or found.described.is_empty():
         return []
-    members, features = found.packed(evidence.sequences), found.features()
-    scores = boosters.predict(
-        candidate_boosters, features.columns, features.to_numpy(), folds_of(members, evidence.reference)
+    # All the hits of a search that was cut short are an arbitrary part of a family.
+    n_sure, size = pl.col("n_sure") / pl.col("n_units"), pl.col("size") / pl.col("n_units")
+    reach = kept.cut_short * depth.of(found.described["n_seeds"].to_numpy())
+    is_cut_short = (n_sure >= pl.Series(reach)) & (size >= kept.cut_short * n_sure)
+    good = (
+        found.described.hstack(pl.DataFrame(boosters.predict(booster, found.features()), TARGETS, orient="row"))
+        .with_columns(is_cut_short=is_cut_short)
+        .filter((pl.col("score") >= kept.min_score) | (pl.col("seed_score") >= kept.min_seed_score))
     )
-    # All the hits of a search that was cut short are an arbitrary part of a family, and good only as seeds.
-    n_seeds, n_sure, sizes = (features[name].to_numpy() for name in ("n_seeds", "n_sure", "size"))
-    scores[(n_sure >= kept.cut_short * depth.of(n_seeds)) & (sizes >= kept.cut_short * n_sure), 0] = 0
-    good = np.flatnonzero((scores[:, 0] >= kept.min_score) | (scores[:, 1] >= kept.min_seed_score))
-    rows, first_id = np.unique(members.rows(good)), models[0].model_id << 32
-    candidates = found.described[good].select(
-        "model_id",
-        "n_sure",
+    members = found._replace(described=good).packed(evidence.sequences)
+    rows, first_id = np.unique(members.rows(np.arange(len(good)))), models[0].model_id << 32
+    candidates = good.select(
+        *("model_id", "is_cut_short", *TARGETS, *TRAITS),
         first_column="first",
         last_column="last",
-        first_member=pl.col("first_member").cast(pl.Int64) + first_id,
+        first_member=pl.col("first_member") + first_id,
         n_members="size",
-        score=scores[good, 0],
-        seed_score=scores[good, 1],
     )
     return [
         ("candidates", candidates),

@@ -1,0 +1,78 @@
+"""Examples for the network that finds domain ends, and fitting it to them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from everestdb.kernels import columns, cuts
+from everestdb.kernels.matching import Known
+from everestdb.kernels.tracks import BIN, DEPTH_STEPS
+from everestdb.selector import network
+from everestdb.selector.searched import CHANNELS, Searched
+
+END_SPREAD = 10  # Residues: how exactly a reference places a domain's end.
+NEAR_BINS = 6  # This far outside a known domain, another one's like end is unlikely.
+UNBROKEN_BINS = 3
+N_OUTPUTS = len(cuts.CHANCES)
+IMPORTANCE = np.array([1, 1, 0.15, 0.4], np.float32)
+BATCH_BINS, RATE, DECAY = 2048, 4e-3, 0.15
+
+
+class Example(NamedTuple):
+    bins: np.ndarray  # By CHANNELS, then how far each output is judged, then that times its target.
+    weight: float
+
+
+def label_tracks(known: Known, n_bins: int) -> np.ndarray:
+    """Tracks to put after the evidence, so that they are averaged along each model in the same way."""
+    judged, right = np.zeros((2, n_bins, N_OUTPUTS), np.uint8)
+    judged[:, cuts.INSIDE] = 255
+    around = np.arange(-NEAR_BINS, NEAR_BINS + 1)
+    for start, stop in zip(known.starts, known.stops, strict=True):
+        first, last = start // BIN, stop // BIN
+        judged[first - NEAR_BINS : last - 1, cuts.STARTING] = judged[first + 2 : last + NEAR_BINS + 1, cuts.STOPPING] = 255
+        judged[first - UNBROKEN_BINS : last + UNBROKEN_BINS, cuts.UNBROKEN] = right[first:last, cuts.INSIDE] = 255
+        right[first + UNBROKEN_BINS : last - UNBROKEN_BINS + 1, cuts.UNBROKEN] = 255
+        for output, end in ((cuts.STARTING, start), (cuts.STOPPING, stop)):
+            near, spread = end // BIN + around, min(END_SPREAD, (stop - start) / 6)
+            bell = 255 * np.exp(-(((near * BIN - end) / spread) ** 2) / 2)
+            right[near, output] = np.maximum(right[near, output], bell)
+    return np.hstack([judged, np.minimum(right, judged)])
+
+
+def example_of(model: Searched) -> Example | None:
+    """Stretches count about equally, however many models describe them."""
+    own = model.bins[model.bins[:, columns.IN_MODEL] > 0].mean(axis=0)
+    n_sure, n_models = np.exp(own[columns.N_SURE]), 2 ** (own[CHANNELS.index("model_track_depth")] * 255 / DEPTH_STEPS)
+    weight = min(1, 2 * min(n_sure, 10) / n_models) ** 0.7 * min(n_sure, 6) / 6
+    is_labelled = own[len(CHANNELS) + cuts.UNBROKEN] > 0.1
+    return Example(model.bins.astype(np.float16), weight) if is_labelled else None
+
+
+def fitted(examples: list[Example], n_steps: int, start: network.Weights | None) -> network.Weights:
+    """By AdamW, on inputs of unit spread. The scaling is folded into the first layer."""
+    generator, n_inputs = np.random.default_rng(0), len(CHANNELS)
+    chances = np.array([example.weight for example in examples], np.float64)
+    drawn = iter(generator.choice(len(examples), n_steps * BATCH_BINS // 25 + 2000, p=chances / chances.sum()))
+    sample = np.concatenate([examples[next(drawn)].bins[:, :n_inputs] for _ in range(2000)], dtype=np.float64)
+    mean, spread = sample.mean(axis=0).astype(np.float32), sample.std(axis=0).astype(np.float32) + 0.01
+    weights = network.untrained(n_inputs, N_OUTPUTS, generator)
+    if start:
+        weights = [np.vstack([start[0][:-1] * spread[:, None], start[0][-1] + mean @ start[0][:-1]]), *start[1:]]
+    moments = [np.zeros((2, *matrix.shape), np.float32) for matrix in weights]
+    for step in range(1, n_steps + 1):
+        models = []
+        while sum(map(len, models)) < BATCH_BINS:
+            models.append(examples[next(drawn)].bins)
+        bins, sizes = network.Batch.of(models)
+        inputs, judged, right = np.split(bins, [n_inputs, n_inputs + N_OUTPUTS], axis=1)
+        batch = network.Batch((inputs - mean) / spread, sizes)
+        slopes = network.gradients(weights, batch, right / (judged + 1e-4), judged**2 * IMPORTANCE / BATCH_BINS)
+        rate = RATE * min(step / 100, 1 - step / n_steps)
+        for matrix, slope, (first, second) in zip(weights, slopes, moments, strict=True):
+            first += 0.1 * (slope - first)
+            second += 0.01 * (slope**2 - second)
+            matrix[:-1] *= 1 - rate * DECAY
+            matrix -= rate * first / (np.sqrt(second / (1 - 0.99**step)) + 1e-8)
+    scaled = weights[0][:-1] / spread[:, None]
+    return [np.vstack([scaled, weights[0][-1] - mean @ scaled]), *weights[1:]]
