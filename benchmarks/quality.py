@@ -21,7 +21,7 @@ from training_sets import write_fasta
 from everestdb.known.evaluation import MIN_MEMBERS, evaluate
 
 TEST_SETS = ("pfam_xref_bacteria", "ips_arabidopsis_chr1", "pfam34_pombe", "demo")
-ABLATIONS = ("--rounds 2", "--rounds 1", "--set pick.max_other_voters=0")
+ABLATIONS = ("--rounds 2", "--rounds 1", "--set model_sets.max_scouts=0")
 BARS = (0.3, 0.5, 0.7)
 N_BANDS = 5
 

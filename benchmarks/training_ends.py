@@ -13,31 +13,36 @@ from everestdb.selector.searched import CHANNELS, Searched
 END_SPREAD = 10  # Residues: how exactly a reference places a domain's end.
 NEAR_BINS = 6  # This far outside a known domain, another one's like end is unlikely.
 UNBROKEN_BINS = 3
+N_FOLDS = 3
 N_OUTPUTS = len(cuts.CHANCES)
 IMPORTANCE = np.array([1, 1, 0.15, 0.4], np.float32)
 BATCH_BINS, RATE, DECAY = 2048, 4e-3, 0.15
 
 
 class Example(NamedTuple):
-    bins: np.ndarray  # By CHANNELS, then how far each output is judged, then that times its target.
+    bins: np.ndarray  # By CHANNELS, how far each output is judged, that times its target, and the share of each fold.
     weight: float
 
 
-def label_tracks(known: Known, n_bins: int) -> np.ndarray:
+def label_tracks(known: Known, folds: np.ndarray, n_bins: int) -> np.ndarray:
     """Tracks to put after the evidence, so that they are averaged along each model in the same way."""
     judged, right = np.zeros((2, n_bins, N_OUTPUTS), np.uint8)
     judged[:, cuts.INSIDE] = 255
     around = np.arange(-NEAR_BINS, NEAR_BINS + 1)
-    for start, stop in zip(known.starts, known.stops, strict=True):
+    in_fold = np.zeros((n_bins, N_FOLDS), np.uint8)
+    for start, stop, fold in zip(known.starts, known.stops, folds[known.families], strict=True):
         first, last = start // BIN, stop // BIN
-        judged[first - NEAR_BINS : last - 1, cuts.STARTING] = judged[first + 2 : last + NEAR_BINS + 1, cuts.STOPPING] = 255
+        in_fold[first - UNBROKEN_BINS : last + UNBROKEN_BINS + 1, fold] = 255
+        judged[first - NEAR_BINS : last - 1, cuts.STARTING] = judged[
+            first + 2 : last + NEAR_BINS + 1, cuts.STOPPING
+        ] = 255
         judged[first - UNBROKEN_BINS : last + UNBROKEN_BINS, cuts.UNBROKEN] = right[first:last, cuts.INSIDE] = 255
         right[first + UNBROKEN_BINS : last - UNBROKEN_BINS + 1, cuts.UNBROKEN] = 255
         for output, end in ((cuts.STARTING, start), (cuts.STOPPING, stop)):
             near, spread = end // BIN + around, min(END_SPREAD, (stop - start) / 6)
             bell = 255 * np.exp(-(((near * BIN - end) / spread) ** 2) / 2)
             right[near, output] = np.maximum(right[near, output], bell)
-    return np.hstack([judged, np.minimum(right, judged)])
+    return np.hstack([judged, np.minimum(right, judged), in_fold])
 
 
 def example_of(model: Searched) -> Example | None:
@@ -49,10 +54,17 @@ def example_of(model: Searched) -> Example | None:
     return Example(model.bins.astype(np.float16), weight) if is_labelled else None
 
 
-def fitted(examples: list[Example], n_steps: int, start: network.Weights | None) -> network.Weights:
-    """By AdamW, on inputs of unit spread. The scaling is folded into the first layer."""
+def fitted(examples: list[Example], n_steps: int, start: network.Weights | None, unseen: int | None) -> network.Weights:
+    """By AdamW, without the labels of one fold. Inputs are scaled to unit spread, and then the first layer is."""
     generator, n_inputs = np.random.default_rng(0), len(CHANNELS)
-    chances = np.array([example.weight for example in examples], np.float64)
+
+    def seen(bins: np.ndarray) -> np.ndarray:
+        return np.ones(len(bins), np.float32) if unseen is None else np.maximum(0, 1 - 3 * bins[:, unseen - N_FOLDS])
+
+    def seen_share(bins: np.ndarray) -> float:
+        return float(np.average(seen(bins), weights=bins[:, n_inputs + cuts.UNBROKEN].astype(np.float32)))
+
+    chances = np.array([weight * (seen_share(bins) > 0.25) for bins, weight in examples], np.float64)
     drawn = iter(generator.choice(len(examples), n_steps * BATCH_BINS // 25 + 2000, p=chances / chances.sum()))
     sample = np.concatenate([examples[next(drawn)].bins[:, :n_inputs] for _ in range(2000)], dtype=np.float64)
     mean, spread = sample.mean(axis=0).astype(np.float32), sample.std(axis=0).astype(np.float32) + 0.01
@@ -65,9 +77,10 @@ def fitted(examples: list[Example], n_steps: int, start: network.Weights | None)
         while sum(map(len, models)) < BATCH_BINS:
             models.append(examples[next(drawn)].bins)
         bins, sizes = network.Batch.of(models)
-        inputs, judged, right = np.split(bins, [n_inputs, n_inputs + N_OUTPUTS], axis=1)
+        inputs, judged, right, _ = np.split(bins, n_inputs + N_OUTPUTS * np.arange(3), axis=1)
+        importance = judged**2 * IMPORTANCE * seen(bins)[:, None] / BATCH_BINS
         batch = network.Batch((inputs - mean) / spread, sizes)
-        slopes = network.gradients(weights, batch, right / (judged + 1e-4), judged**2 * IMPORTANCE / BATCH_BINS)
+        slopes = network.gradients(weights, batch, right / (judged + 1e-4), importance)
         rate = RATE * min(step / 100, 1 - step / n_steps)
         for matrix, slope, (first, second) in zip(weights, slopes, moments, strict=True):
             first += 0.1 * (slope - first)

@@ -9,8 +9,8 @@ from everestdb.curation.state import State
 from everestdb.database.alignment import residues_before
 from everestdb.engine.voting import MIN_LENGTH
 from everestdb.errors import InputError
+from everestdb.kernels.levels import MIN_DOMAINS
 from everestdb.kernels.profiles import from_sequence
-from everestdb.selector.candidates import MIN_DOMAINS
 
 SPAN = ("sequence_id", "start", "stop")
 

@@ -7,16 +7,16 @@ import polars as pl
 
 from everestdb.curation.drafts import SPAN, Draft, Shape
 from everestdb.curation.state import State
-from everestdb.engine import voting
+from everestdb.engine import tiling, voting
 from everestdb.engine.models import build_models
 from everestdb.engine.precedence import clear_of, meets
 from everestdb.engine.siblings import MIN_SPACE
 from everestdb.errors import InputError
 from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.fitting import fit
+from everestdb.kernels.levels import MIN_DOMAINS
 from everestdb.kernels.profiles import MAX_COLUMNS, from_bytes
 from everestdb.library.stretches import mostly_free, resolved_around
-from everestdb.selector.candidates import MIN_DOMAINS
 
 PASSES = 3  # Of fitting a profile to its seeds, as for a build's larger families.
 MIN_FREED = 30  # Residues. Fewer are not worth a search with every other family.
@@ -134,9 +134,9 @@ def _newcomers(state: State, draft: Draft, drawn: pl.DataFrame) -> pl.DataFrame:
 
 def _settled(state: State, parts: list[pl.DataFrame], confidences: pl.DataFrame) -> pl.DataFrame:
     """The winners among these domains, in the room that known domains leave."""
-    offered = _stack(parts).drop("resolved_start", "resolved_stop").rename({"confidence": "own_confidence"})
-    won = voting.winners(mostly_free(offered, state.known).join(confidences, "family", maintain_order="left"))
-    return resolved_around(won.drop("confidence").rename({"own_confidence": "confidence"}), state.known)
+    offered = _stack(parts).drop("resolved_start", "resolved_stop", "confidence")
+    won = tiling.winners(mostly_free(offered, state.known).join(confidences, "family", maintain_order="left"))
+    return resolved_around(won, state.known)
 
 
 def _require_kept(former: pl.DataFrame, merged: pl.DataFrame) -> None:

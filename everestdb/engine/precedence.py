@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from everestdb.engine.voting import MAX_OVERLAP
+from everestdb.engine.tiling import MAX_OVERLAP
 
 
 def meets(domains: pl.DataFrame, others: pl.DataFrame, *same: str) -> pl.Series:

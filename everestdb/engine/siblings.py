@@ -42,7 +42,9 @@ def with_siblings(
     # A weak hit may be a part of a better one that the filters lost, so a sure sequence's are sought again.
     kept = hits.with_columns(margin=margins).filter(pl.col("margin") >= 0)
     chances = pl.DataFrame({"profile": sure["profile"].unique()})
-    chances = chances.with_columns(chances=np.array([Scale.of(profiles.one(k), space).chances for k in chances["profile"]]))
+    chances = chances.with_columns(
+        chances=np.array([Scale.of(profiles.one(k), space).chances for k in chances["profile"]])
+    )
     gaps = _gaps(sure, kept, targets).join(chances, "profile", maintain_order="left")
     widest = MAX_EVALUE * max(1, space / MIN_SPACE) * 2**NEIGHBOUR_BITS
     found = search.find_within(profiles, targets, gaps, search.Effort(max_evalue=widest))

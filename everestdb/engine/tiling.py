@@ -5,8 +5,8 @@ import json
 import numpy as np
 import polars as pl
 
-from everestdb.kernels.members import Members, choose
 from everestdb import trained
+from everestdb.kernels.members import Members, choose
 
 MAX_OVERLAP = 0.5  # Of the shorter of two domains.
 UNALIGNED_CLAIM = 0.3  # On a residue past a domain's local alignment, against 1 on a residue within it.
@@ -19,7 +19,7 @@ def log_odds(chance: pl.Expr) -> pl.Expr:
 def calibrated(name: str, traits: pl.DataFrame) -> pl.Series:
     """By one of the shipped logistic models, of a `family` or of a `domain`."""
     weights = json.loads(trained.confidence_file().read_text())[name]
-    total = weights["intercept"] + pl.sum_horizontal(pl.col(trait) * weights[trait] for trait in traits.columns)
+    total = weights.pop("intercept", 0) + pl.sum_horizontal(pl.col(trait) * weights[trait] for trait in weights)
     return traits.select(confidence=(1 / (1 + (-total).exp())).cast(pl.Float32)).to_series()
 
 
@@ -56,7 +56,7 @@ def tiled(domains: pl.DataFrame) -> pl.DataFrame:
 
     They come back by position, with `resolved_start` and `resolved_stop` meeting within any small overlap.
     """
-    merit = pl.col("bit_score") / (pl.col("stop") - pl.col("start")) ** 0.75 * pl.col("confidence") ** POWER
+    merit = pl.col("bit_score") / (pl.col("stop") - pl.col("start")) ** 0.75 * pl.col("confidence")
     ranked = domains.sort(-merit, "start", "stop", "cigar", maintain_order=True)
     # The sequences end to end, each as long as its domains need.
     ids, starts, stops = (ranked[name].to_numpy().astype(np.int64) for name in ("sequence_id", "start", "stop"))
@@ -99,6 +99,3 @@ def _joints(domains: pl.DataFrame) -> pl.Series:
         .agg(joint=(pl.col("start").first() + (own > theirs).sum()).cast(pl.Int32))
     )
     return pl.repeat(None, len(domains), dtype=pl.Int32, eager=True).scatter(shares["index"], shares["joint"])
-
-
-POWER = 1.0

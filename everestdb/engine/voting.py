@@ -51,7 +51,9 @@ def accepted(voters: pl.DataFrame, sequences: Sequences, space: int) -> pl.DataF
     own = found.filter(pl.col("profile") == pl.col("leader")).drop("leader", "threshold")
     hits = with_siblings(own, scouted, profiles, sequences, space, places["threshold"].to_numpy())
     n_scouts = scouted.group_by("profile", "sequence_id").agg(n_scouts=pl.col("voter").n_unique())
-    hits = hits.join(n_scouts, ["profile", "sequence_id"], "left", maintain_order="left").hstack(places[hits["profile"]])
+    hits = hits.join(n_scouts, ["profile", "sequence_id"], "left", maintain_order="left").hstack(
+        places[hits["profile"]]
+    )
     hits = hits.with_columns(support=(1 + pl.col("n_scouts").fill_null(0)) / pl.col("n_voters"))
     return _whole(hits, profiles, sequences).select("set", *DOMAIN_SCHEMA).cast(DOMAIN_SCHEMA)  # type: ignore[arg-type]
 

@@ -40,7 +40,7 @@ def tail(rows: np.ndarray, codes: np.ndarray) -> list[int]:
     while i or j:
         i, j = i - 1, j - 1
         runs[-1] += 1
-        state, length = np.argmax(cells[i, j]), 0
+        state, length = int(np.argmax(cells[i, j])), 0
         while state != _MATCH:
             here = cells[i, j, state]
             i, j, length = i - (state == _DELETE), j - (state == _INSERT), length + (1 if state == _INSERT else -1)
@@ -80,7 +80,10 @@ def whole_domains(
             room, theirs = paths.starts[kept[index + 1]] - stop, paths.first_columns[kept[index + 1]]
             ours = len(rows) - last_column
             high = stop + max(room - theirs, room * ours // max(1, ours + theirs))
-        head = tail(rows[:first_column][::-1].copy(), residues[max(low, start - first_column - MAX_INSERTION - 1) : start][::-1].copy())
+        head = tail(
+            rows[:first_column][::-1].copy(),
+            residues[max(low, start - first_column - MAX_INSERTION - 1) : start][::-1].copy(),
+        )
         rest = tail(rows[last_column:], residues[stop:high])
         for k, run in enumerate(head):
             start, first_column = start - max(0, run), first_column - (max(0, -run) if k % 2 else run)

@@ -17,6 +17,7 @@ LEVELLING = 0.3  # How far columns are scaled to one length. A conserved one sho
 MIN_EXCESS = 4.7
 REPEAT_FIELDS = ("first", "last", "period", "excess")
 FIRST, LAST, PERIOD, EXCESS = range(len(REPEAT_FIELDS))
+SHORTER_SHARE = 0.5  # Of the best score is enough for a shorter period.
 MIN_UNIT_SHARE = 0.6  # Of the period. The rest may be linker.
 
 # The root of a residue's probability, by residue and score.
@@ -64,16 +65,16 @@ def _fill(directions: np.ndarray, matched: np.ndarray, sliding: np.ndarray) -> N
 
 
 @kernel
-def _best_cell(matched: np.ndarray) -> tuple[int, int]:
+def _best_cell(matched: np.ndarray, n_periods: int) -> tuple[int, int]:
     """Scores are never negative, so they sort as their bits do, which is far quicker."""
     bits, best, best_row = matched.view(np.int32), 0, 1
     for row in range(1, len(bits)):
         top = np.int32(0)
-        for d in range(N_PERIODS):
+        for d in range(n_periods):
             top = max(top, bits[row, d + 1])
         if top > best:
             best, best_row = top, row
-    return best_row - 1, np.argmax(bits[best_row])
+    return best_row - 1, int(np.argmax(bits[best_row, : n_periods + 1]))
 
 
 @kernel
@@ -88,10 +89,17 @@ def repeats_in(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         shape = (high - low - MIN_PERIOD + 1, N_PERIODS + 2)
         matched, sliding = np.zeros(shape, np.float32), np.zeros(shape, np.float32)
         _fill(_directions(rows[low:high]), matched, sliding)
-        end, d = _best_cell(matched)
-        excess = matched[end + 1, d] - 1.2 * np.log2(max(len(rows), 70) / 100)
+        end, d = _best_cell(matched, np.int64(N_PERIODS))
+        chance = 1.2 * np.log2(max(len(rows), 70) / 100)
+        excess = matched[end + 1, d] - chance
         if excess < MIN_EXCESS:
             continue
+        # Units are often more like the next but one than like the next.
+        while (n_shorter := (MIN_PERIOD + d) * 2 // 3 - MIN_PERIOD) > 0:
+            other_end, other_d = _best_cell(matched, n_shorter)
+            if matched[other_end + 1, other_d] - chance < max(MIN_EXCESS, SHORTER_SHARE * excess):
+                break
+            end, d = other_end, other_d
         column, is_sliding, last = end, False, min(high, low + end + MIN_PERIOD + d)
         steps[low + end : last] = MIN_PERIOD + d - 1
         while True:
@@ -150,7 +158,7 @@ def units_of(repeat: np.ndarray, steps: np.ndarray, starting: np.ndarray, stoppi
             folded[0, phase] += _chance_at(starting, column) / len(chain)
             folded[1, phase] = max(folded[1, phase], _chance_at(starting, column))
             folded[2, phase] += _chance_at(stopping, column) / len(chain)
-    phases = (np.argmax(folded[0]), np.argmax(folded[1]), np.int64(0))
+    phases = (int(np.argmax(folded[0])), int(np.argmax(folded[1])), int(0 * period))
     units, count = np.empty((3 * (len(steps) // MIN_PERIOD + 2), 3), np.int64), 0
     for register, phase in enumerate(phases):
         is_new = True

@@ -12,7 +12,8 @@ from everestdb.pipeline.settings import Settings, declared, groups_for
 from everestdb.stages.families.link import link
 from everestdb.stages.families.model_sets import model_sets
 from everestdb.stages.families.name import name
-from everestdb.stages.families.pick import MIN_FAMILIES, is_enough_to_learn, pick
+from everestdb.stages.families.pick import pick
+from everestdb.stages.families.refit import MIN_FAMILIES, is_enough_to_learn, refit
 from everestdb.stages.families.regions import regions
 from everestdb.stages.families.spare import spare
 from everestdb.stages.families.summarise import summarise
@@ -70,7 +71,8 @@ def _discovery(rounds: int, trains: bool, adds: bool = False) -> list[Planned]:
         plan += [Planned(stage, round, f"Round {round}: {title}", {}) for stage, title in stages]
     return [
         *plan,
-        Planned(pick, 0, "Picking families", {"trains": trains}),
+        *[Planned(refit, 0, "Learning from the known domains", {})] * trains,
+        Planned(pick, 0, "Picking families", {}),
         Planned(model_sets, 0, "Building their models", {}),
         Planned(vote, 0, "Voting on domains", {}),
         *[Planned(spare, 0, "Sparing edited families", {})] * adds,

@@ -1,4 +1,4 @@
-"""Candidate families: a range of a model's columns, or all the units of a repeat, with members down to some strength."""
+"""Candidate families: a range of a model's columns, or all the units of a repeat, and its stronger members."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -73,7 +73,10 @@ def candidates(
         loose_share=size / pl.col("n_loose"),
         model_share=length / pl.col("model_length"),
         weakest_per_column=pl.col("weakest") / length,
-        **{f"{kind}_excess": pl.col(f"{kind}_track_depth") * 255 / DEPTH_STEPS - size.log(2) for kind in ("pair", "large")},
+        **{
+            f"{kind}_excess": pl.col(f"{kind}_track_depth") * 255 / DEPTH_STEPS - size.log(2)
+            for kind in ("pair", "large")
+        },
     )
     located = {
         "sequence_id": sequence,

@@ -50,7 +50,7 @@ class Verdicts(NamedTuple):
         return cls(families, judged, n_placing / np.maximum(n_on_known, 1), strict, overlap)
 
     def targets(self) -> np.ndarray:
-        """By TARGETS. As the seed of a better model, a candidate needs right ends more than it needs all its members."""
+        """By TARGETS. As the seed of a better model, a candidate needs right ends more than all its members."""
         right_ends = np.maximum(self.placed, 0.5 * _ramp(self.overlap, 0.5, 0.85))
         as_seed = right_ends * (0.25 + 0.75 * _ramp(self.strict, 0, 0.8) ** 0.7)
         return np.column_stack([self.placed, _ramp(self.strict, 0.6, 0.85), as_seed])

@@ -7,6 +7,7 @@ weights, which is too few to need a library for deep learning.
 import io
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -33,15 +34,18 @@ class Batch(NamedTuple):
         here, stops = np.arange(len(self.inputs)), np.repeat(np.cumsum(self.sizes), self.sizes)
         starts = stops - np.repeat(self.sizes, self.sizes)
         for reach in DILATIONS:
-            left, right = np.where(here - reach >= starts, here - reach, -1), np.where(here + reach < stops, here + reach, -1)
+            left, right = (
+                np.where(here - reach >= starts, here - reach, -1),
+                np.where(here + reach < stops, here + reach, -1),
+            )
             yield np.column_stack([left, here, right])
 
 
 def chances(stored: bytes, models: Sequence[np.ndarray]) -> np.ndarray:
     """By bin, of all the models end to end, and output."""
-    weights, ends = _loaded(stored), np.cumsum([len(bins) for bins in models])
+    weights, ends = from_bytes(stored), np.cumsum([len(bins) for bins in models])
     edges = np.unique([0, *np.searchsorted(ends, range(BINS_AT_A_TIME, ends[-1], BINS_AT_A_TIME)), len(models)])
-    parts = (Batch.of(models[first:last]) for first, last in zip(edges, edges[1:], strict=False))
+    parts = (Batch.of(models[first:last]) for first, last in pairwise(edges))
     return np.concatenate([forward(weights, part)[0] for part in parts])
 
 
@@ -82,8 +86,8 @@ def to_bytes(weights: Weights) -> bytes:
     return stream.getvalue()
 
 
-@lru_cache(2)
-def _loaded(stored: bytes) -> Weights:
+@lru_cache(4)
+def from_bytes(stored: bytes) -> Weights:
     stream = io.BytesIO(stored)
     return [np.load(stream) for _ in range(len(DILATIONS) + 2)]
 

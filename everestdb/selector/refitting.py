@@ -13,31 +13,33 @@ from sklearn.model_selection import GroupKFold
 from everestdb.selector import boosters
 from everestdb.selector.labels import Reference, Verdicts
 
-N_FOLDS = 3
+N_FOLDS, MIN_CLANS = 3, 10
 N_TREES = 40
 SETTINGS = {"max_depth": 4, "eta": 0.05, "min_child_weight": 10, "lambda": 20}
 
 
 class Refitted(NamedTuple):
     chances: np.ndarray
-    boosters: list[bytes]
+    booster: bytes  # It saw every clan, and is for proteins that are added later.
 
 
-def refitted(shipped: bytes, features: pl.DataFrame, verdicts: Verdicts, reference: Reference) -> Refitted:
+def refitted(shipped: bytes, features: pl.DataFrame, verdicts: Verdicts, reference: Reference) -> Refitted | None:
+    """None if too few clans lie under the candidates."""
     examples = boosters.Examples(features, verdicts.targets()[:, :2], verdicts.weights(reference))
-    # A candidate that lies on no known domain has no label to leak, so any fold may judge it.
     clans = np.append(reference.clans, "")[verdicts.families]
-    chances, trained = boosters.predict(shipped, features), []
-    if len(set(clans[verdicts.judged])) <= N_FOLDS:
-        return Refitted(chances, trained)
-    for taught, judged in GroupKFold(N_FOLDS).split(clans, groups=clans):
+    if len(set(clans[verdicts.judged])) < MIN_CLANS:
+        return None
+    booster = boosters.train(examples.only(verdicts.judged), N_TREES, SETTINGS, shipped)
+    # A candidate that lies on no known domain has no label to leak.
+    chances, labelled = boosters.predict(booster, features), np.flatnonzero(verdicts.families >= 0)
+    for split in GroupKFold(N_FOLDS).split(labelled, groups=clans[labelled]):
+        taught, judged = (labelled[rows] for rows in split)
         seen = examples.only(np.isin(np.arange(len(clans)), taught) & verdicts.judged)
-        trained.append(boosters.train(seen, N_TREES, SETTINGS, shipped))
-        own = boosters.predict(trained[-1], features)
+        own = boosters.predict(boosters.train(seen, N_TREES, SETTINGS, shipped), features)
         calibration = fit_shares(_odds(own[taught, :1]), examples.targets[taught, 0], examples.weights[taught])
         chances[judged] = own[judged]
         chances[judged, 0] = calibration.predict_proba(_odds(own[judged, :1]))[:, 1]
-    return Refitted(chances, trained)
+    return Refitted(chances, booster)
 
 
 def fit_shares(features: np.ndarray, shares: np.ndarray, weights: np.ndarray) -> LogisticRegression:

@@ -9,9 +9,10 @@ from everestdb.kernels import overlaps
 from everestdb.kernels.chains import regrets
 from everestdb.kernels.members import Members, thin_out
 from everestdb.staging.contract import Step, parameter, parameters
-from everestdb.staging.pool import Pool
-from everestdb.staging.sequences import working
+from everestdb.staging.pool import POOL_TABLES, Pool
+from everestdb.staging.sequences import WORKING_TABLES, working
 
+HEARING_TABLES = (*WORKING_TABLES, *POOL_TABLES)
 SAMPLE = 12  # Members by which a large candidate is compared.
 AT_A_TIME = 4096
 _NOT_FEATURES = ("round", "model_id", "first_column", "last_column", "first_member")

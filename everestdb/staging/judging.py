@@ -2,19 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
-from typing import NamedTuple
+from pathlib import Path
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import polars as pl
 
+from everestdb import trained
 from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.columns import REMOTE_STRENGTH
 from everestdb.kernels.cuts import Limits
 from everestdb.kernels.levels import SURE_STRENGTH
-from everestdb.selector import network
+from everestdb.selector import boosters, network
 from everestdb.selector.candidates import Candidates, candidates
 from everestdb.selector.evidence import build_tracks
-from everestdb.selector.searched import CHANNELS, Searched, Walls, with_hits
+from everestdb.selector.searched import Searched, Walls, with_hits
 from everestdb.staging.contract import Step, parameter, parameters
 from everestdb.staging.models import model_ranges, model_reader
 from everestdb.staging.sequences import WORKING_TABLES, working
@@ -60,9 +62,34 @@ class Evidence(NamedTuple):
     def searched(self, task: tuple[pl.DataFrame, pl.DataFrame]) -> list[Searched]:
         return with_hits(*task, self.sequences, self.walls, self.tracks)
 
-    def candidates(self, models: Sequence[Searched], ends: bytes, ranges: Ranges) -> Candidates:
-        chances = network.chances(ends, [model.bins[:, : len(CHANNELS)] for model in models])
+    def candidates(self, models: Sequence[Searched], judge: "Judge", ranges: Ranges) -> Candidates:
+        chances = judge.chances(models, self.sequences)
         return candidates(models, chances, self.sequences, self.walls, self.copies, Limits(**asdict(ranges)))
+
+
+class Judge(Protocol):
+    """The trained parts that cut a round's models. Training brings its own, which have not seen what they judge."""
+
+    def chances(self, models: Sequence[Searched], sequences: Sequences) -> np.ndarray:
+        """By bin, of all the models end to end, and `cuts.CHANCES`."""
+
+    def scores(self, found: Candidates, sequences: Sequences) -> np.ndarray:
+        """By candidate and `labels.TARGETS`."""
+
+
+class Shipped(NamedTuple):
+    ends: bytes
+    booster: bytes
+
+    @staticmethod
+    def files(round: int) -> list[Path]:
+        return [trained.ends_file(round), trained.candidates_file(round)]
+
+    def chances(self, models: Sequence[Searched], sequences: Sequences) -> np.ndarray:
+        return network.chances(self.ends, [model.bins for model in models])
+
+    def scores(self, found: Candidates, sequences: Sequences) -> np.ndarray:
+        return boosters.predict(self.booster, found.features())
 
 
 def cutting_tasks(step: Step) -> list[range]:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
+MANIFEST = FOLDER / "manifest.json"
 ROUNDS = 2  # The models of later rounds are like those of the second.
 
 
@@ -20,3 +21,8 @@ def choice_file() -> Path:
 
 def confidence_file() -> Path:
     return FOLDER / "confidence.json"
+
+
+def all_files() -> list[Path]:
+    of_rounds = (file(round) for round in range(1, ROUNDS + 1) for file in (ends_file, candidates_file))
+    return [*of_rounds, choice_file(), confidence_file()]

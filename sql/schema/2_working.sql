@@ -129,6 +129,13 @@ CREATE TABLE candidate_members (
 );
 COMMENT ON TABLE candidate_members IS 'Each range''s members, strongest first.';
 
+CREATE TABLE refitted_scores (
+    position     INTEGER NOT NULL,
+    score        FLOAT NOT NULL,
+    family_score FLOAT NOT NULL
+);
+COMMENT ON TABLE refitted_scores IS 'With --reference: each candidate that pick hears, in order, as scored by models that did not see its clan.';
+
 CREATE TABLE picks (
     pick_id        INTEGER NOT NULL,
     round          INTEGER NOT NULL,

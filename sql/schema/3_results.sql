@@ -81,8 +81,8 @@ COMMENT ON COLUMN family_history.detail IS 'That action, as curate takes it.';
 
 CREATE TABLE selectors (
     round   INTEGER NOT NULL,
-    name    VARCHAR NOT NULL CHECK (name IN ('ends', 'candidates', 'confidence')),
+    name    VARCHAR NOT NULL CHECK (name IN ('choice', 'ends', 'candidates', 'confidence')),
     fold    INTEGER NOT NULL,
     booster BLOB NOT NULL
 );
-COMMENT ON TABLE selectors IS 'XGBoost models trained with --reference, as UBJSON; empty when the shipped ones were used. Fold 0 saw every known family.';
+COMMENT ON TABLE selectors IS 'The XGBoost model that --reference refitted, named choice, as UBJSON. Those of other names are from format 1, and are not used.';

@@ -1,7 +1,7 @@
--- One row per known domain on a representative. Only a build trains, so an add sees none.
+-- One row per known domain on a representative.
 SELECT DISTINCT
     sequence_id, seq_start, seq_end,
     reference_family AS family, coalesce(nullif(clan, ''), reference_family) AS clan
 FROM reference_domains
-WHERE $release = 1 AND sequence_id IN (SELECT representative_id FROM representatives)
+WHERE sequence_id IN (SELECT representative_id FROM representatives)
 ORDER BY ALL;

@@ -38,7 +38,9 @@ def model_sets(step: Step, scouting: Scouting) -> Iterator[Output]:
         yield "model_sets", voters
 
 
-def _sets(task: tuple[pl.DataFrame, pl.DataFrame], sequences: Sequences, space: int, scouting: Scouting) -> pl.DataFrame:
+def _sets(
+    task: tuple[pl.DataFrame, pl.DataFrame], sequences: Sequences, space: int, scouting: Scouting
+) -> pl.DataFrame:
     def confirmed(seeds: pl.DataFrame) -> pl.DataFrame:
         return with_thresholds(
             build_models(seeds, sequences, partial(confirmed_model, space=space), seeds["is_vouched"].to_numpy())
@@ -51,7 +53,7 @@ def _sets(task: tuple[pl.DataFrame, pl.DataFrame], sequences: Sequences, space: 
     seeds, origins = task
     leaders = confirmed(seeds)
     lost = _lost(seeds.join(leaders, "model_id", "semi", maintain_order="left"), leaders, sequences, scouting)
-    # The model that a pick was cut from is longer, and so finds what a short unit cannot. Remote members need their own.
+    # The model that a pick was cut from is longer, so it finds what a short unit cannot. Remote members need their own.
     scouts = [with_thresholds(origins.join(lost, "model_id", "semi")), confirmed(lost)][: scouting.max_scouts]
     return (
         pl.concat([leaders, *scouts])
@@ -64,8 +66,12 @@ def _sets(task: tuple[pl.DataFrame, pl.DataFrame], sequences: Sequences, space: 
 def _lost(seeds: pl.DataFrame, leaders: pl.DataFrame, sequences: Sequences, scouting: Scouting) -> pl.DataFrame:
     """The members that are no chance hits, on sequences where their leader has no clear hit."""
     (starts, stops), is_clear = sequences.spans(seeds), np.zeros(len(seeds), bool)
-    for (_, own), stored, threshold in zip(search.runs(seeds["model_id"]), leaders["profile"], leaders["threshold"], strict=True):
+    for (_, own), stored, threshold in zip(
+        search.runs(seeds["model_id"]), leaders["profile"], leaders["threshold"], strict=True
+    ):
         hits, _ = align_within(from_bytes(stored), sequences.residues, starts[own], stops[own], 1)
         is_clear[own.start + hits[:, align.BOX]] = Scale.bits(hits[:, align.SCORE]) >= threshold + scouting.clear_bits
     is_lost = pl.col("is_vouched") & ~pl.col("is_clear").any().over("model_id", "sequence_id")
-    return seeds.with_columns(is_clear=is_clear).filter(is_lost, is_lost.mean().over("model_id") >= scouting.min_lost_share)
+    return seeds.with_columns(is_clear=is_clear).filter(
+        is_lost, is_lost.mean().over("model_id") >= scouting.min_lost_share
+    )

@@ -8,8 +8,8 @@ import polars as pl
 from everestdb import trained
 from everestdb.engine.tiling import rated, tiled
 from everestdb.kernels.alphabet import decode
-from everestdb.kernels.profiles import CONSENSUS, from_bytes
 from everestdb.kernels.levels import MIN_DOMAINS
+from everestdb.kernels.profiles import CONSENSUS, from_bytes
 from everestdb.staging.contract import Output, Step, stage
 from everestdb.staging.flags import family_flags
 from everestdb.staging.history import history

@@ -5,21 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
-from everestdb.engine.tiling import calibrated, log_odds
-from everestdb.inputs.known_domains import KnownDomains
-from everestdb.kernels.chains import regrets
-from everestdb.kernels.levels import MIN_DOMAINS
-from everestdb.kernels.members import choose
 from everestdb import trained
+from everestdb.engine.tiling import calibrated, log_odds
+from everestdb.kernels.chains import regrets
+from everestdb.kernels.members import choose
 from everestdb.selector import boosters
-from everestdb.selector.labels import Reference, Verdicts
 from everestdb.staging.contract import Output, Step, parameter, parameters, stage
-from everestdb.staging.hearing import Hearing, Listening, merit
+from everestdb.staging.hearing import HEARING_TABLES, Hearing, Listening, merit
 from everestdb.staging.keeping import Keeping
-from everestdb.staging.pool import POOL_TABLES
-from everestdb.staging.sequences import WORKING_TABLES, beyond_chance
-
-MIN_FAMILIES = 30
+from everestdb.staging.sequences import beyond_chance
 
 
 @parameters("pick")
@@ -34,32 +28,21 @@ class Picking:
     )
 
 
-def is_enough_to_learn(known: KnownDomains) -> bool:
-    """A handful of families would teach only their own quirks."""
-    return known.domains.group_by("reference_family").len().filter(pl.col("len") >= MIN_DOMAINS).height >= MIN_FAMILIES
-
-
 def family_traits(picks: pl.DataFrame) -> pl.DataFrame:
     return picks.select(log_odds(pl.col("score", "family_score")), size=pl.col("n_members").log())
 
 
 @stage(
-    reads=[*WORKING_TABLES, *POOL_TABLES, "segments", "reference_domains"],
-    writes=["picks", "pick_members", "selectors"],
+    reads=[*HEARING_TABLES, "segments", "selectors", "refitted_scores"],
+    writes=["picks", "pick_members"],
     trained=lambda round: [trained.choice_file(), trained.confidence_file()],
 )
-def pick(step: Step, listening: Listening, picking: Picking, keeping: Keeping, trains: bool) -> Iterator[Output]:
+def pick(step: Step, listening: Listening, picking: Picking, keeping: Keeping) -> Iterator[Output]:
     if not (hearing := Hearing.of(step, listening)):
         return
-    pool, members, booster = hearing.pool, hearing.pool.members, trained.choice_file().read_bytes()
-    if trains and len(known := step.read("training_domains")):
-        from everestdb.selector.refitting import refitted  # scikit-learn takes a second to import.
-
-        reference = Reference.of(known, pool.sequences)
-        chances, refits = refitted(booster, hearing.features, Verdicts.of(members, reference), reference)
-        yield "selectors", pl.DataFrame({"booster": refits}).with_row_index("fold", 1).with_columns(name=pl.lit("candidates"))
-    else:
-        chances = boosters.predict(booster, hearing.features)
+    pool, members, refitted = hearing.pool, hearing.pool.members, step.read("refitted_scores")
+    booster, *_ = *step.read("refitted_choice")["booster"], trained.choice_file().read_bytes()
+    chances = refitted.to_numpy() if len(refitted) else boosters.predict(booster, hearing.features)
     scores, family_scores = np.ascontiguousarray(chances.T, np.float64)
     regret = regrets(members, hearing.filed, scores, 0.0)
     order = np.argsort(picking.regret_weight * regret - merit(scores, family_scores, members), kind="stable")
@@ -72,7 +55,9 @@ def pick(step: Step, listening: Listening, picking: Picking, keeping: Keeping, t
     anchored = step.read("anchored", members=stretches, beyond_chance=beyond_chance(pool.sequences))
     picked = picked[anchored["candidate"].to_numpy()]
 
-    is_other_view = (scores[order] * np.sqrt(family_scores[order]) >= picking.min_alternative_score) & ~np.isin(order, picked)
+    is_other_view = (scores[order] * np.sqrt(family_scores[order]) >= picking.min_alternative_score) & ~np.isin(
+        order, picked
+    )
     views = np.concatenate([picked, order[is_other_view]])
     chosen = np.concatenate([picked, views[choose(members, views, False, 0.5, 0.6)[views] & ~np.isin(views, picked)]])
     picks = pool.candidates[chosen].select(
@@ -83,5 +68,8 @@ def pick(step: Step, listening: Listening, picking: Picking, keeping: Keeping, t
         family_score=family_scores[chosen],
     )
     # A refitted judge is calibrated already.
-    yield "picks", picks.with_columns(confidence=pl.col("score") if trains else calibrated("family", family_traits(picks)))
+    yield (
+        "picks",
+        picks.with_columns(confidence=pl.col("score") if len(refitted) else calibrated("family", family_traits(picks))),
+    )
     yield "pick_members", pool.members_of(chosen, "pick_id").drop("strength")

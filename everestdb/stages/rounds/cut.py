@@ -5,11 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
-from everestdb import trained
-from everestdb.selector import boosters
 from everestdb.selector.labels import TARGETS
 from everestdb.staging.contract import Output, Step, parameter, parameters, stage
-from everestdb.staging.judging import EVIDENCE_TABLES, Evidence, Ranges, cutting_tasks, task_reader
+from everestdb.staging.judging import EVIDENCE_TABLES, Evidence, Judge, Ranges, Shipped, cutting_tasks, task_reader
 from everestdb.staging.models import Depth
 
 # Stored with the scores, for `pick` to weigh.
@@ -27,14 +25,10 @@ class Kept:
     )
 
 
-@stage(
-    reads=EVIDENCE_TABLES,
-    writes=["candidates", "candidate_members"],
-    trained=lambda round: [trained.ends_file(round), trained.candidates_file(round)],
-)
-def cut(step: Step, ranges: Ranges, kept: Kept, depth: Depth) -> Iterator[Output]:
-    files = (file(step.round).read_bytes() for file in (trained.ends_file, trained.candidates_file))
-    shared = Evidence.read(step), *files, ranges, kept, depth
+@stage(reads=EVIDENCE_TABLES, writes=["candidates", "candidate_members"], trained=Shipped.files)
+def cut(step: Step, ranges: Ranges, kept: Kept, depth: Depth, judge: Judge | None = None) -> Iterator[Output]:
+    judge = judge or Shipped(*(file.read_bytes() for file in Shipped.files(step.round)))
+    shared = Evidence.read(step), judge, ranges, kept, depth
     for outputs in step.resumable_map(_scored, cutting_tasks(step), *shared, load=task_reader(step)):
         yield from outputs
 
@@ -42,14 +36,13 @@ def cut(step: Step, ranges: Ranges, kept: Kept, depth: Depth) -> Iterator[Output
 def _scored(
     task: tuple[pl.DataFrame, pl.DataFrame],
     evidence: Evidence,
-    ends: bytes,
-    booster: bytes,
+    judge: Judge,
     ranges: Ranges,
     kept: Kept,
     depth: Depth,
 ) -> list[Output]:
     models = evidence.searched(task)
-    found = evidence.candidates(models, ends, ranges) if models else None
+    found = evidence.candidates(models, judge, ranges) if models else None
     if not found or found.described.is_empty():
         return []
     # All the hits of a search that was cut short are an arbitrary part of a family.
@@ -57,7 +50,7 @@ def _scored(
     reach = kept.cut_short * depth.of(found.described["n_seeds"].to_numpy())
     is_cut_short = (n_sure >= pl.Series(reach)) & (size >= kept.cut_short * n_sure)
     good = (
-        found.described.hstack(pl.DataFrame(boosters.predict(booster, found.features()), TARGETS, orient="row"))
+        found.described.hstack(pl.DataFrame(judge.scores(found, evidence.sequences), TARGETS, orient="row"))
         .with_columns(is_cut_short=is_cut_short)
         .filter((pl.col("score") >= kept.min_score) | (pl.col("seed_score") >= kept.min_seed_score))
     )
