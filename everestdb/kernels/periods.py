@@ -95,8 +95,8 @@ def repeats_in(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         if excess < MIN_EXCESS:
             continue
         # Units are often more like the next but one than like the next.
-        while (n_shorter := (MIN_PERIOD + d) * 2 // 3 - MIN_PERIOD) > 0:
-            other_end, other_d = _best_cell(matched, n_shorter)
+        while 2 * d > MIN_PERIOD + 2:
+            other_end, other_d = _best_cell(matched, (2 * d - MIN_PERIOD) // 3)
             if matched[other_end + 1, other_d] - chance < max(MIN_EXCESS, SHORTER_SHARE * excess):
                 break
             end, d = other_end, other_d
@@ -158,7 +158,7 @@ def units_of(repeat: np.ndarray, steps: np.ndarray, starting: np.ndarray, stoppi
             folded[0, phase] += _chance_at(starting, column) / len(chain)
             folded[1, phase] = max(folded[1, phase], _chance_at(starting, column))
             folded[2, phase] += _chance_at(stopping, column) / len(chain)
-    phases = (int(np.argmax(folded[0])), int(np.argmax(folded[1])), int(0 * period))
+    phases = (int(np.argmax(folded[0])), int(np.argmax(folded[1])), 0)
     units, count = np.empty((3 * (len(steps) // MIN_PERIOD + 2), 3), np.int64), 0
     for register, phase in enumerate(phases):
         is_new = True
