@@ -62,6 +62,8 @@ def command(
     known = read_reference(database, reference, analysis) if reference else None
     if known:
         click.echo(known.summary, err=True)
+    if n_given := database.rows("given_domains")[0]["n"]:
+        click.echo(f"The build was given {n_given:,} of its domains, and they count as found here.", err=True)
     evaluation = evaluate_families(database, known, min_members)
     tables = (evaluation.diagrams.known, evaluation.families, evaluation.reference_families)
     for output, table in zip((fates, families, reference_families), tables, strict=True):

@@ -160,3 +160,9 @@ def test_an_edit_leaves_known_domains_as_given(from_table, everestdb_cli, tmp_pa
     assert after.filter(family="ENO-like").equals(before.filter(family="ENO-like"))
     assert after.filter(family=new["family"])["seq_start"].median() == 111
     assert everestdb_cli("check", database.path).exit_code == 0
+
+
+def test_evaluate_says_that_given_domains_are_no_finding(from_table, everestdb_cli):
+    database, table = from_table
+    result = everestdb_cli("evaluate", database.path, "--reference", database.path.with_name("known.tsv"))
+    assert f"was given {len(table)} of its domains" in result.stderr
