@@ -156,14 +156,14 @@ scored AS (
     WHERE f.novel
 )
 SELECT
-    row_number() OVER (ORDER BY len(flags) > 0, promise DESC NULLS LAST, family) AS rank,
+    row_number() OVER (ORDER BY family IN (FROM rejected_families), len(flags) > 0, promise DESC NULLS LAST, family) AS rank,
     family, label, n_domains, n_proteins, n_sources, median_length, confidence, flags,
     coalesce(neighbours, []::VARCHAR[]) AS neighbours,
     name, verdict, identity
 FROM scored
 ORDER BY rank;
 COMMENT ON VIEW novel_families IS 'The families that the reference examined and does not explain, most promising first.';
-COMMENT ON COLUMN novel_families.rank IS 'From 1. Families without flags come first, by confidence, by how many and how diverse their members are, and by their sources or neighbours.';
+COMMENT ON COLUMN novel_families.rank IS 'From 1. Families without flags come first, by confidence, by how many and how diverse their members are, and by their sources or neighbours. Rejected ones come last.';
 COMMENT ON COLUMN novel_families.identity IS 'Estimated identity of two of its members, 0 to 1.';
 COMMENT ON COLUMN novel_families.family IS 'The family''s id, as in families.';
 COMMENT ON COLUMN novel_families.label IS 'A description drawn from the members'' headers, or the first member''s name when they have none.';

@@ -60,3 +60,10 @@ def test_python_page(folder):
     exec("\n".join(examples), names)
     assert names["database"].family("my favourite")["verdict"] == "accepted"
     assert (folder / "chosen.hmm").read_text().startswith("HMMER3")
+
+
+def test_curating_page(output_of, folder):
+    for line in "".join(blocks("curating", "sh")).splitlines():
+        assert output_of(*shlex.split(line)[1:])
+    exec("\n".join(blocks("curating", "python")), {})
+    assert "join" in output_of("sql", "demo.duckdb", *blocks("curating", "sql"))

@@ -88,6 +88,23 @@ def test_a_few_diverse_members_outrank_many_near_copies(annotated, sequences):
 
     made = [*relatives(sequences[0], 30, 0.98), *relatives(sequences[1], 5, 0.7), sequences[2]]
     families = {"EV000001": on(range(30), 1, 300), "EV000002": on(range(30, 35), 1, 300)}
-    novel = annotated({("a", 1): range(36)}, families, {"A": on([35], 1, 100)}, made).novel_families()
+    database = annotated({("a", 1): range(36)}, families, {"A": on([35], 1, 100)}, made)
+    novel = database.novel_families()
     assert novel["family"].to_list() == ["EV000002", "EV000001"]
     assert novel["identity"].to_list() == pytest.approx([0.52, 0.96], abs=0.06)
+    database.note("EV000002", verdict="rejected")
+    assert database.novel_families()["family"].to_list() == ["EV000001", "EV000002"]
+
+
+def test_of_like_families_the_sure_ordered_and_widespread_come_first(sequences, tmp_path):
+    families = {f"EV00000{k}": on(range(6), 1, 200) for k in (1, 2, 3, 4)}
+    with draw(tmp_path / "x.duckdb", sequences, {("a", 1): range(6)}, families) as connection:
+        connection.execute(
+            "UPDATE family_records SET confidence = 0.9, flags = ['disordered'] WHERE family = 'EV000001'"
+        )
+        connection.execute("UPDATE family_records SET confidence = 0.4 WHERE family = 'EV000002'")
+        connection.execute("INSERT INTO link_records VALUES ('EV000004', 'precedes', 'EV000001', 2)")
+        connection.execute("INSERT INTO link_records VALUES ('EV000004', 'precedes', 'EV000002', 2)")
+    database = everestdb.open(tmp_path / "x.duckdb")
+    database.annotate(write_table(tmp_path / "known.tsv", {"A": on([0], 301, 400)}))
+    assert database.novel_families()["family"].to_list() == ["EV000004", "EV000003", "EV000002", "EV000001"]
