@@ -135,7 +135,13 @@ def test_tsv_guards_formulas_and_parquet_is_exact(exported, awkward, awkward_nam
 def test_the_matrix_counts_each_source(exported, awkward, presence):
     header, *rows = fields(exported(awkward, "matrix", presence=presence))
     cells = {(row[0], source): int(cell) for row in rows for source, cell in zip(header[1:], row[1:], strict=True)}
-    counts = awkward.sql("SELECT family, source, count(*) FROM domains GROUP BY ALL").rows()
+    counts = awkward.sql(
+        "SELECT family, source, sum(n) FROM ("
+        "    SELECT family, source, count(*) AS n FROM domains JOIN genes USING (protein, source)"
+        "    GROUP BY family, source, gene, protein"
+        "    QUALIFY row_number() OVER (PARTITION BY family, source, gene ORDER BY n DESC) = 1"
+        ") GROUP BY ALL"
+    ).rows()
     assert header == ["family", "gut", "soil one"]
     assert {key: n for key, n in cells.items() if n} == {(family, at): 1 if presence else n for family, at, n in counts}
 

@@ -6,10 +6,10 @@ from functools import partial
 from everestdb.database.queries import Row
 from everestdb.exports.drawing.diagram import BOX_HEIGHT, MARGIN, Linker, unlinked
 from everestdb.exports.drawing.looks import Look, Looks
-from everestdb.exports.drawing.markup import FAINT, INK, RULE, Element, element, moved, picture, text_width
+from everestdb.exports.drawing.markup import FAINT, INK, RULE, Element, element, moved, picture, shortened, text_width
 
 MAX_STACKED = 3  # Families at one distance.
-_STEP, _ARROW, _HEAD, _LINE = 140, 128, 12, 40
+_STEP, _ARROW, _HEAD, _LINE = 156, 144, 12, 52
 
 
 def gene_order(families: Sequence[tuple[str, list[Row]]], looks: Looks, link_family: Linker = unlinked) -> Element:
@@ -28,7 +28,7 @@ def gene_order(families: Sequence[tuple[str, list[Row]]], looks: Looks, link_fam
             for line, row in enumerate(stack):
                 arrow = _arrow(looks[row["neighbour"]], forward=row["same_strand"] >= 0.5, outline=0.6)
                 evidence = f"{row['n_genes']:,} genes, {row['share']:.0%} of sources"
-                drawn = moved(lefts[offset], y + _LINE * line, *arrow, _remark(evidence, 0, BOX_HEIGHT + 12))
+                drawn = moved(lefts[offset], y + _LINE * line, *arrow, _remark(evidence, 0, BOX_HEIGHT + 24))
                 shapes.append(link_family(row["neighbour"], drawn))
         y += _LINE * max(1, *map(len, stacks.values())) + 14
     return picture(width, y - 10, *shapes)
@@ -38,8 +38,8 @@ def _distance(offset: int) -> str:
     return f"{abs(offset)} {'upstream' if offset < 0 else 'downstream'}" if offset else "The family's gene"
 
 
-def _remark(text: str, left: float, y: float) -> Element:
-    return element("text", text, x=left + _ARROW / 2, y=y, text_anchor="middle", font_size=10, fill=FAINT)
+def _remark(text: str, left: float, y: float, ink: str = FAINT) -> Element:
+    return element("text", text, x=left + _ARROW / 2, y=y, text_anchor="middle", font_size=10, fill=ink)
 
 
 def _arrow(look: Look, forward: bool, outline: float) -> list[Element]:
@@ -50,4 +50,5 @@ def _arrow(look: Look, forward: bool, outline: float) -> list[Element]:
         element("title", f"{look.name_and_id} {look.label}"),
         element("polygon", points=points, fill=look.colour, stroke=INK, stroke_width=outline),
         element("text", name, x=_ARROW / 2, y=13, text_anchor="middle", font_size=11, fill=look.ink),
+        _remark(shortened(look.label, _STEP - 6, 10), 0, BOX_HEIGHT + 12, INK),
     ]
