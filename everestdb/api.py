@@ -159,9 +159,10 @@ class FamilyDatabase:
 
     def members(self, family: str) -> pl.DataFrame:
         """A family's domains, best first. `resolved`, `regions` and `known` list what else is on the same protein."""
-        found = self.family(family)
-        query = "orphan_members" if found["orphaned"] else "members"
-        return self._database.frame(query, family=found["family"], limit=None, offset=0)
+        with self._database.connection():
+            found = self.family(family)
+            query = "orphan_members" if found["orphaned"] else "members"
+            return self._database.frame(query, family=found["family"], limit=None, offset=0)
 
     def alignment(self, family: str) -> pl.DataFrame:
         """A family's domains, with `aligned` as in A3M: a capital or dash a column, and insertions in lower case."""
@@ -169,15 +170,15 @@ class FamilyDatabase:
 
     def architectures(self, family: str) -> pl.DataFrame:
         """The architectures of a family's proteins, commonest first, each with an example."""
-        return self._database.frame("family_architectures", family=self._id(family), limit=None)
+        return self._about(family, "family_architectures", limit=None)
 
     def links(self, family: str) -> pl.DataFrame:
         """A family's neighbours, and its sub- and super-domains and families."""
-        return self._database.frame("links", family=self._id(family))
+        return self._about(family, "links")
 
     def gene_neighbours(self, family: str) -> pl.DataFrame:
         """The families that recur on the genes around a family's, the most widespread first."""
-        return self._database.frame("gene_neighbours", family=self._id(family))
+        return self._about(family, "gene_neighbours")
 
     def protein(self, name: str) -> Row:
         """One row of `proteins`, with lists: `domains`, `resolved`, `regions`, `alternatives`, `known`, `repeats`."""
@@ -280,6 +281,10 @@ class FamilyDatabase:
     def boundaries(self, queries: Paths, **options: Any) -> "Boundaries":
         """As `everestdb.boundaries`, with this database's domains as known."""
         return boundaries(queries, db=self.path, **options)
+
+    def _about(self, family: str, query: str, **values: object) -> pl.DataFrame:
+        with self._database.connection():
+            return self._database.frame(query, family=self._id(family), **values)
 
     def _id(self, family: str) -> str:
         return str(self.family(family)["family"])
