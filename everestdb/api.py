@@ -1,5 +1,6 @@
 """The Python interface. Tables come back as Polars frames, and `.to_arrow()` turns one into Arrow."""
 
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,6 +16,7 @@ from everestdb.errors import InputError
 from everestdb.inputs.known_domains import DEFAULT_ANALYSIS
 from everestdb.known import reference
 from everestdb.known.evaluation import Evaluation
+from everestdb.known.genes import attach_genes
 
 if TYPE_CHECKING:
     from everestdb.fiefdom.prediction import Boundaries
@@ -236,6 +238,10 @@ class FamilyDatabase:
 
         return annotate(self._database, open_library(library, clans), add=add, **options)
 
+    def attach_genes(self, annotation: str | Path) -> str:
+        """Attach the genes of a GFF3, GTF, GenBank or EMBL file, as `annotate --genes` does. Returns its summary."""
+        return attach_genes(self._database, annotation)
+
     def evaluate(self, table: str | Path | None = None, *, analysis: str = DEFAULT_ANALYSIS) -> Evaluation:
         """Score the families against a table of known domains, or else against those attached."""
         known = None if table is None else reference.read_reference(self._database, table, analysis)
@@ -255,11 +261,16 @@ class FamilyDatabase:
         resolved: bool = False,
         presence: bool = False,
         by_domain: bool = False,
+        near_misses: bool = False,
+        on_genome: bool = False,
+        source: str | None = None,
     ) -> None:
         """Write a format of `everestdb export`, such as hmm, a3m, gff3, svg or site, with that command's options."""
         choice: dict[str, Any] = {"novel": novel, "verdict": verdict, "min_confidence": min_confidence}
         choice |= {"with_rejected": with_rejected, "resolved": resolved, "presence": presence, "by_domain": by_domain}
-        exports.export(self._database, format, path, families, proteins, **choice)
+        choice |= {"near_misses": near_misses, "on_genome": on_genome, "source": source}
+        if notice := exports.export(self._database, format, path, families, proteins, **choice):
+            warnings.warn(notice, stacklevel=2)
 
     def add(self, paths: Paths, **options: Any) -> None:
         """Add new proteins, keeping ids and notes. `options` are those of the command, such as `threads=4`."""

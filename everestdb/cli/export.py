@@ -20,8 +20,11 @@ from everestdb.exports import FORMATS, export
 @click.option("--min-confidence", type=click.FloatRange(0, 1), metavar="P", help="Only families at least this sure.")
 @click.option("--with-rejected", is_flag=True, help="Also the families that you rejected.")
 @click.option("--protein", "proteins", metavar="NAME", multiple=True, help="Only this protein; may be repeated.")
+@click.option("--source", metavar="NAME", help="Only the proteins of this genome or sample.")
 @click.option("--resolved", is_flag=True, help="Only the domains of architectures, trimmed so that none overlap.")
 @click.option("--presence", is_flag=True, help="matrix: 1 or 0 in place of counts.")
+@click.option("--near-misses", is_flag=True, help="matrix: NA in place of a 0 that is not sure.")
+@click.option("--on-genome", is_flag=True, help="bed, gff3: positions on the contigs, across introns.")
 @click.option("--by-domain", is_flag=True, help="itol: name leaves protein/start-end, for a tree of domains.")
 def command(
     database: Database,
@@ -40,7 +43,7 @@ def command(
     afa         one family as aligned FASTA, for IQ-TREE; with -o FOLDER/, a file for each
     a3m         the same as A3M, for ColabFold
     fasta       the residues of each domain, named protein/start-end
-    gff3, bed   domains as features on their proteins
+    gff3, bed   domains as features on their proteins, or with --on-genome on the contigs
     tsv         a row for each domain; also parquet
     matrix      families by sources: counts or presence
     itol        architectures, as a dataset for an iTOL tree
@@ -57,4 +60,5 @@ def command(
     """
     if more_families and not families:
         raise click.UsageError(f"Unexpected {more_families[0]!r}. Put -o before a file name, or --family before ids.")
-    export(database, format, output, families + more_families or None, proteins or None, **options)
+    if notice := export(database, format, output, families + more_families or None, proteins or None, **options):
+        click.echo(notice, err=True)

@@ -21,6 +21,7 @@ FORMAT_BY_SUFFIX = {".gff": "gff3", ".gff3": "gff3", ".bed": "bed"}
 @click.option("-o", "--output", metavar="PATH", help="Write here.  [default: standard output]")
 @click.option("--format", type=click.Choice(["tsv", "gff3", "bed"]), help="Default: by the ending of -o, or else tsv.")
 @click.option("--resolved", is_flag=True, help="Give architectures: domains trimmed so that none overlap.")
+@click.option("--on-genome", is_flag=True, help="bed, gff3: positions on the contigs, across introns.")
 @click.option("--compete/--no-compete", default=True, help="Give each stretch to one family.  [default: compete]")
 @click.option("--with-rejected", is_flag=True, help="Also the families that you rejected.")
 @click.option("--clans", metavar="TABLE", help="Pfam-A.hmm.dat or a clan table: a library's hits compete within clans.")
@@ -35,22 +36,32 @@ def command(
     \b
     everestdb scan proteins.duckdb new.fasta > domains.tsv
     everestdb scan Pfam-A.hmm.gz new.fasta --clans Pfam-A.hmm.dat.gz --resolved -o domains.gff3
+    everestdb scan proteins.duckdb genomic.gff genomic.fna --on-genome -o domains.bed
     """
     from everestdb.database import protein_sets  # They bring in numba.
-    from everestdb.exports import bed, files, gff3, tsv
+    from everestdb.exports import bed, files, gff3, on_genome, tsv
+    from everestdb.exports.drawing.looks import Looks
     from everestdb.scanning.sources import open_families, scan
 
     if options["resolved"] and not options["compete"]:
         raise click.UsageError("--resolved needs the families to compete.")
+    is_table = not (output or format) and sys.stdout.isatty()
+    format = format or FORMAT_BY_SUFFIX.get(Path(output or "").suffix.lower(), "tsv")
+    if (is_on_genome := options.pop("on_genome")) and format == "tsv":
+        raise click.UsageError("--on-genome needs --format bed or gff3.")
     source = open_families(families, clans, say)  # A wrong file should be refused before a large input is read.
     given = protein_sets.from_files(proteins)
     for warning in given.warnings:
         click.echo(printable(warning), err=True)
+    placed = on_genome.with_places(given.genes) if is_on_genome else None
     with files.output_file(output, inputs=[str(source.path), *filter(None, [clans]), *given.files]) as handle:
         domains = scan(source, given, **options)
-        if output or format or not sys.stdout.isatty():
+        if placed is not None:
+            if notice := on_genome.write(format, domains, placed, handle, Looks()):
+                click.echo(notice, err=True)
+        elif not is_table:
             writers = {"tsv": tsv.write_tsv, "gff3": gff3.write_gff3, "bed": bed.write_bed}
-            writers[format or FORMAT_BY_SUFFIX.get(Path(output or "").suffix.lower(), "tsv")](domains, handle)
+            writers[format](domains, handle)
         elif len(domains):
             _show(domains)
     n_found = domains["protein"].n_unique()

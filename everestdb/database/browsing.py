@@ -49,7 +49,7 @@ def spread(database: Database, family: str) -> Spread:
 def warnings(family: Row, lengths: Distribution) -> list[str]:
     """Reasons to look twice at a family."""
     found = [flag.replace("_", " ") for flag in family["flags"]]
-    if family["n_sequences"] < FEW_SEQUENCES:
+    if min(family["n_sequences"], family.get("n_genes") or family["n_sequences"]) < FEW_SEQUENCES:
         found.append("few sequences")
     if family["confidence"] < LOW_CONFIDENCE:
         found.append("low confidence")

@@ -18,12 +18,18 @@ def contents(totals: Row) -> dict[str, str]:
     sources = "1 source" if n_sources == 1 else f"{n_sources:,} sources"
     return {
         "Proteins": f"{n_proteins:,} from {sources}, with {totals['n_sequences']:,} distinct sequences",
+        **_genes(totals),
         "Residues": f"{n_residues:,}",
         "Families": f"{totals['n_families']:,}",
         "Domains": f"{totals['n_domains']:,}",
         "Proteins with a domain": _share(totals["n_covered_proteins"], n_proteins),
         "Residue coverage": _share(totals["n_covered_residues"], n_residues),
     }
+
+
+def _genes(counts: Row) -> dict[str, str]:
+    """Only where isoforms or further loci make them differ from the proteins."""
+    return {} if counts.get("n_genes") in (None, counts["n_proteins"]) else {"Genes": f"{counts['n_genes']:,}"}
 
 
 def beyond_reference(totals: Row) -> dict[str, str]:
@@ -92,6 +98,7 @@ def about_family(family: Row) -> dict[str, str]:
         "Level": level(family),
         "Domains": f"{family['n_domains']:,}",
         "Proteins": f"{family['n_proteins']:,} ({family['n_sequences']:,} distinct)",
+        **_genes(family),
         "Sources": f"{family['n_sources']:,}",
         "Length": f"{family['median_length']:,} residues (median)",
         "Confidence": "" if family.get("orphaned") else f"{family['confidence']:.2f}",

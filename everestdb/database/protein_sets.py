@@ -8,6 +8,7 @@ import polars as pl
 
 from everestdb.database.queries import Database
 from everestdb.database.store import is_database
+from everestdb.inputs.genes import GENES
 from everestdb.inputs.known_domains import DEFAULT_ANALYSIS, read_known_domains
 from everestdb.inputs.names import qualified
 from everestdb.inputs.proteins import read_proteins
@@ -29,7 +30,7 @@ class ProteinSet(NamedTuple):
     domains: pl.DataFrame
     files: list[str]  # What was read, and so must not be overwritten.
     warnings: list[str]
-    genes: pl.DataFrame | None = None
+    genes: pl.DataFrame = GENES.to_frame()  # With a source, and the names in `proteins`.
 
 
 def from_files(paths: Paths, table: str | Path | None = None, analysis: str = DEFAULT_ANALYSIS) -> ProteinSet:
@@ -45,11 +46,13 @@ def from_files(paths: Paths, table: str | Path | None = None, analysis: str = DE
             f"{source}: {count:,} {action} ({issue.replace('_', ' ')})."
             for source, issue, action, count in counts.rows()
         ],
-        getattr(given, "genes", None),
+        given.genes.join(proteins, ["source", "protein"], maintain_order="left").select(
+            "source", pl.col("name").alias("protein"), *GENES.names()[1:]
+        ),
     )
     if table is None:
         return found
-    known = read_known_domains(table, proteins, analysis)
+    known = read_known_domains(table, proteins, analysis, given.genes)
     spans = known.domains.join(proteins, on=["source", "protein"]).with_columns(
         protein="name", family="reference_family", confidence=1.0
     )

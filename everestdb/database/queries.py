@@ -27,7 +27,8 @@ NOVELTY_RULE = (  # Of sql/stages/summary_novelty.sql.
     "tenth of them overlapped known domains by half, and under a quarter of their residues lay in known domains."
 )
 SORT_COLUMNS = (
-    *("family", "label", "n_domains", "n_proteins", "n_sequences", "n_sources", "median_length", "confidence", "flags"),
+    *("family", "label", "n_domains", "n_proteins", "n_genes", "n_sequences", "n_sources", "median_length"),
+    *("confidence", "flags"),
     *("reference_family", "reference_name", "reference_score", "known_share", "novel", "name", "note", "verdict"),
     *("known_name", "known_coverage", "n_examined"),
 )

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 from types import ModuleType
+from typing import IO
 
 from everestdb.database.queries import VERDICTS, Database, FamilyFilter
 from everestdb.errors import InputError
@@ -14,18 +15,18 @@ from everestdb.exports.selection import Selection
 __all__ = ["FORMATS", "Selection", "export"]
 
 # Each format is a module of this package. These are the options that it obeys, beside those that hide families.
-_CHOICES = ("family", "novel", "protein")
+_CHOICES = ("family", "novel", "protein", "source")
 FORMATS = {
     "hmm": ("family", "novel"),
     "stockholm": _CHOICES,
     "afa": _CHOICES,
     "a3m": _CHOICES,
     "fasta": (*_CHOICES, "resolved"),
-    "gff3": (*_CHOICES, "resolved"),
-    "bed": (*_CHOICES, "resolved"),
+    "gff3": (*_CHOICES, "resolved", "on_genome"),
+    "bed": (*_CHOICES, "resolved", "on_genome"),
     "tsv": (*_CHOICES, "resolved"),
     "parquet": (*_CHOICES, "resolved"),
-    "matrix": (*_CHOICES, "resolved", "presence"),
+    "matrix": ("family", "novel", "protein", "resolved", "presence", "near_misses"),
     "itol": (*_CHOICES, "resolved", "by_domain"),
     "svg": (*_CHOICES, "resolved"),
     "neighbours": ("family", "novel"),
@@ -51,13 +52,20 @@ def export(
     resolved: bool = False,
     presence: bool = False,
     by_domain: bool = False,
-) -> None:
-    """Write one of FORMATS to `path`, whole or not at all; None is standard output. None chooses everything."""
+    near_misses: bool = False,
+    on_genome: bool = False,
+    source: str | None = None,
+) -> str | None:
+    """Write one of FORMATS to `path`, whole or not at all; None is standard output. None chooses everything.
+
+    Returns anything that the user should be told of the file.
+    """
     if format not in FORMATS:
         raise InputError(f"{format!r} is not an export format.", hint=f"Use one of: {', '.join(FORMATS)}.")
     families, proteins = _listed(families), _listed(proteins)
-    switches = {"resolved": resolved, "presence": presence, "by_domain": by_domain}
-    for option, value in {"family": families, "protein": proteins, "novel": novel, **switches}.items():
+    switches = {"resolved": resolved, "presence": presence, "by_domain": by_domain, "near_misses": near_misses}
+    options = {"family": families, "protein": proteins, "source": source, "novel": novel, "on_genome": on_genome}
+    for option, value in (options | switches).items():
         if value not in (None, False) and option not in FORMATS[format]:
             raise InputError(f"--{option.replace('_', '-')} does not apply to the {format} format.")
     if verdict not in (None, *VERDICTS):
@@ -72,7 +80,7 @@ def export(
         selection = Selection(
             database,
             _chosen(database, named, novel, hidden) if named is not None or novel or hidden else None,
-            None if proteins is None else _protein_names(database, proteins),
+            _chosen_proteins(database, proteins, source),
             hidden,
             [note for note in orphans if verdict in (None, note["verdict"])],
             verdict,
@@ -87,7 +95,15 @@ def export(
             _write_families(selection, module, format, path)
         else:
             with output_file(path, database, binary=format == "parquet") as handle:
-                module.export(selection, handle)
+                return _on_genome(selection, format, handle) if on_genome else module.export(selection, handle)
+    return None
+
+
+def _on_genome(selection: Selection, format: str, handle: IO[str]) -> str | None:
+    from everestdb.exports import on_genome
+
+    placed = on_genome.with_places(selection.database.frame("gene_places", proteins=selection.proteins))
+    return on_genome.write(format, selection.domains(), placed, handle, selection.looks)
 
 
 def _write_families(selection: Selection, module: ModuleType, format: str, path: str | Path | None) -> None:
@@ -117,6 +133,15 @@ def _listed(names: Iterable[str] | None) -> list[str] | None:
     if names is None:
         return None
     return [names] if isinstance(names, str) else list(names)
+
+
+def _chosen_proteins(database: Database, names: list[str] | None, source: str | None) -> list[str] | None:
+    names = None if names is None else _protein_names(database, names)
+    if source is None:
+        return names
+    database.check_filter(FamilyFilter(source=source))
+    its_own = {row["protein"] for row in database.rows("source_proteins", source=source)}
+    return sorted(its_own if names is None else its_own.intersection(names))
 
 
 def _protein_names(database: Database, names: list[str]) -> list[str]:

@@ -48,6 +48,7 @@ def attributes(domain: Row) -> str:
     """Genome browsers show Name. Programs read `family`, which is always the id."""
     values = {"Name": given_name(domain) or domain["family"], "Note": domain.get("label")}
     values |= {column: domain.get(column) for column in _COLUMNS}
+    values |= {end: "true" for end in ("partial_start", "partial_end") if domain.get(end)}
     return ";".join(f"{tag}={_escaped(value)}" for tag, value in values.items() if value is not None)
 
 

@@ -40,6 +40,7 @@ class Selection:
     resolved: bool
     presence: bool
     by_domain: bool
+    near_misses: bool
 
     @cached_property
     def looks(self) -> Looks:

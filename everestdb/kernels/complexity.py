@@ -5,6 +5,7 @@ import polars as pl
 
 from everestdb.kernels.alphabet import END, UNKNOWN, Sequences, encode
 from everestdb.kernels.compiler import kernel
+from everestdb.kernels.tags import tagged_ends
 
 WINDOW = 16
 # Pairs of equal residues in a window: 7 of the 120 is usual.
@@ -12,8 +13,12 @@ MAX_EQUAL_PAIRS = 30
 
 
 def masked(residues: pl.Series) -> Sequences:
-    sequences = encode(residues)
+    """Without low complexity and expression tags."""
+    sequences, tagged = encode(residues), tagged_ends(residues)
     mask_low_complexity(sequences.residues)
+    for sequence in np.flatnonzero(tagged.any(axis=1)):
+        codes, (at_start, at_end) = sequences.codes(sequence), tagged[sequence]
+        codes[:at_start] = codes[len(codes) - at_end :] = UNKNOWN
     return sequences
 
 

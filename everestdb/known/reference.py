@@ -14,7 +14,7 @@ from everestdb.stages.families.summarise import summaries
 def read_reference(database: Database, path: str | Path, analysis: str = DEFAULT_ANALYSIS) -> KnownDomains:
     """The table's domains on the database's proteins, with their `sequence_id` and `qualified` name."""
     proteins = database.frame("residues")
-    known = read_known_domains(path, proteins, analysis)
+    known = read_known_domains(path, proteins, analysis, database.frame("gene_records"))
     identified = known.domains.join(proteins.drop("residues"), on=["source", "protein"], maintain_order="left")
     return known._replace(domains=identified)
 

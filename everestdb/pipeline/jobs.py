@@ -68,7 +68,7 @@ def build(
         _refuse_to_overwrite(output, force)
         earlier = _reusable(Path(reuse), on_event) if reuse else None
         given = _read(paths, on_event)
-        known = read_known_domains(table, given.proteins, analysis) if table else None
+        known = read_known_domains(table, given.proteins, analysis, given.genes) if table else None
         if known:
             on_event(Notice(known.summary))
         resources = Request(threads, memory, temp_dir, scheduler).grant(_n_residues(given))

@@ -10,6 +10,7 @@ from everestdb.pipeline.fingerprints import Planned
 from everestdb.pipeline.known_start import around_discovery
 from everestdb.pipeline.settings import Settings, declared, groups_for
 from everestdb.stages.families.link import link
+from everestdb.stages.families.misses import misses
 from everestdb.stages.families.model_sets import model_sets
 from everestdb.stages.families.name import name
 from everestdb.stages.families.pick import pick
@@ -79,6 +80,7 @@ def _discovery(rounds: int, trains: bool, adds: bool = False) -> list[Planned]:
         Planned(name, 0, "Settling overlaps", {}),
         Planned(regions, 0, "Marking what is no domain", {}),
         Planned(link, 0, "Linking families", {}),
+        Planned(misses, 0, "Looking for near misses", {}),
         Planned(summarise, 0, "Labelling families", {}),
     ]
 

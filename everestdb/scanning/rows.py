@@ -3,6 +3,9 @@
 import polars as pl
 
 from everestdb.database.coordinates import for_tables
+from everestdb.database.protein_sets import ProteinSet
+
+AT_THE_END = 3  # Residues, as in the domains view.
 
 
 def rows_by_protein(
@@ -31,4 +34,19 @@ def rows_by_protein(
             *columns,
             last,
         )
+    )
+
+
+def with_partial_ends(domains: pl.DataFrame, given: ProteinSet) -> pl.DataFrame:
+    """Whether each domain reaches an end that its protein is marked as lacking."""
+    start, end = pl.col("partial_start"), pl.col("partial_end")
+    marks = given.genes.group_by("protein").agg(start.min(), end.min()).join(given.proteins, "protein")
+    marks = marks.select("protein", start, end, last=pl.col("residues").str.len_bytes().cast(pl.Int64))
+    return (
+        domains.join(marks, "protein", "left", maintain_order="left")
+        .with_columns(
+            (start & (pl.col("seq_start") <= AT_THE_END)).fill_null(False),
+            (end & (pl.col("seq_end") > pl.col("last") - AT_THE_END)).fill_null(False),
+        )
+        .drop("last")
     )

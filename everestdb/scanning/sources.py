@@ -14,6 +14,7 @@ from everestdb.inputs.hmm_files import is_hmm_file
 from everestdb.inputs.names import plain
 from everestdb.library.cache import Library, open_library
 from everestdb.scanning import families, library
+from everestdb.scanning.rows import with_partial_ends
 
 
 def open_families(path: str | Path, clans: str | Path | None = None, listener: Listener = ignore) -> Database | Library:
@@ -36,5 +37,5 @@ def scan(source: Database | Library, given: ProteinSet, *, with_rejected: bool =
     if isinstance(source, Library):
         if with_rejected:
             raise InputError("--with-rejected applies to a database, not to a library.")
-        return library.scan(source, given, **options)
-    return families.scan(source, given, with_rejected=with_rejected, **options)
+        return with_partial_ends(library.scan(source, given, **options), given)
+    return with_partial_ends(families.scan(source, given, with_rejected=with_rejected, **options), given)

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from everestdb.kernels.alphabet import UNKNOWN, Sequences, encode
-from everestdb.kernels.complexity import mask_low_complexity, masked
+from everestdb.kernels.complexity import masked
 from everestdb.staging.contract import Step
 
 # What `working` and `genes` read.
@@ -58,9 +58,7 @@ def all_sequences(step: Step) -> Sequences:
 
 
 def all_masked(step: Step) -> Sequences:
-    sequences = all_sequences(step)
-    mask_low_complexity(residues := sequences.residues.copy())
-    return sequences._replace(residues=residues)
+    return masked(step.read("all_sequences")["residues"])
 
 
 def search_space(step: Step) -> int:

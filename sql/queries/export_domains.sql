@@ -22,10 +22,13 @@ SELECT
     p.protein, p.source, d.seq_start, d.seq_end, d.family, d.seq_end - d.seq_start + 1 AS length,
     d.bit_score, d.evalue, d.support, d.in_architecture, f.label, f.name, f.note, f.verdict,
     p.length AS protein_length, f.known_name, d.confidence, coalesce(d.origin, 'discovered') AS origin,
+    coalesce(e.partial_start AND d.seq_start <= 3, false) AS partial_start,
+    coalesce(e.partial_end AND d.seq_end > p.length - 3, false) AS partial_end,
     CASE WHEN $with_residues THEN substring(p.sequence, d.seq_start, d.seq_end - d.seq_start + 1) END AS residues,
     CASE WHEN $with_residues THEN d.cigar END AS cigar
 FROM chosen AS d
 JOIN proteins AS p USING (sequence_id)
 JOIN described AS f USING (family)
+LEFT JOIN fragment_records AS e USING (sequence_id)
 WHERE $proteins::VARCHAR[] IS NULL OR p.protein IN (SELECT unnest($proteins::VARCHAR[]))
 ORDER BY p.protein, d.seq_start, d.seq_end, d.family;

@@ -30,3 +30,13 @@ CREATE TABLE fragment_records (
     partial_end   BOOLEAN NOT NULL
 );
 COMMENT ON TABLE fragment_records IS 'Sequences that lack an end, by their marks or by a close whole relative.';
+
+CREATE TABLE miss_records (
+    family    VARCHAR NOT NULL,
+    source    VARCHAR NOT NULL,
+    protein   VARCHAR NOT NULL,
+    seq_start INTEGER NOT NULL,
+    seq_end   INTEGER NOT NULL,
+    evalue    DOUBLE NOT NULL
+);
+COMMENT ON TABLE miss_records IS 'Storage behind near_misses.';

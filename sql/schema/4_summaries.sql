@@ -14,7 +14,8 @@ CREATE TABLE family_summaries (
     n_proteins    INTEGER NOT NULL,
     n_sequences   INTEGER NOT NULL,
     n_sources     INTEGER NOT NULL,
-    median_length INTEGER NOT NULL
+    median_length INTEGER NOT NULL,
+    n_genes       INTEGER
 );
 COMMENT ON TABLE family_summaries IS 'The label and counts of each family and alternative family.';
 
@@ -60,7 +61,8 @@ CREATE TABLE totals (
     n_beyond_proteins    BIGINT NOT NULL,
     n_extended_proteins  BIGINT NOT NULL,
     n_beyond_residues    BIGINT NOT NULL,
-    n_examined_proteins  BIGINT
+    n_examined_proteins  BIGINT,
+    n_genes              BIGINT
 );
 COMMENT ON TABLE totals IS 'One row of counts for the whole database.';
 COMMENT ON COLUMN totals.n_beyond_proteins IS 'Examined proteins with a domain and no known domain.';

@@ -24,9 +24,12 @@ SELECT
     d.seq_end - d.seq_start + 1 AS length,
     d.bit_score, d.evalue, d.support,
     d.resolved_start IS NOT NULL AND d.family NOT IN (FROM rejected_families) AS in_architecture,
-    d.confidence, coalesce(d.origin, 'discovered') AS origin
+    d.confidence, coalesce(d.origin, 'discovered') AS origin,
+    coalesce(f.partial_start AND d.seq_start <= 3, false) AS partial_start,
+    coalesce(f.partial_end AND d.seq_end > p.length - 3, false) AS partial_end
 FROM domain_records AS d
-JOIN proteins AS p ON p.sequence_id = d.sequence_id;
+JOIN proteins AS p ON p.sequence_id = d.sequence_id
+LEFT JOIN fragment_records AS f ON f.sequence_id = d.sequence_id;
 COMMENT ON VIEW domains IS 'One row per domain on each protein. Domains of different families may overlap.';
 COMMENT ON COLUMN domains.protein IS 'The protein''s name, as in proteins.';
 COMMENT ON COLUMN domains.source IS 'The genome or sample that the protein came from.';
@@ -40,6 +43,8 @@ COMMENT ON COLUMN domains.support IS 'Share of the family''s models that accept 
 COMMENT ON COLUMN domains.in_architecture IS 'True when the domain is also in resolved_domains.';
 COMMENT ON COLUMN domains.confidence IS 'The chance that this is one whole domain with the right ends, 0 to 1. NULL for a domain found by 0.2.0 or earlier.';
 COMMENT ON COLUMN domains.origin IS 'known: given by the build''s library or table. inferred: a member of a known family that it lacks. Else discovered.';
+COMMENT ON COLUMN domains.partial_start IS 'True when the domain is cut short: it starts in the first 3 residues of a protein that lacks its N terminus.';
+COMMENT ON COLUMN domains.partial_end IS 'The same at the C terminus.';
 
 CREATE VIEW resolved_domains AS
 SELECT
@@ -47,9 +52,12 @@ SELECT
     d.resolved_end - d.resolved_start + 1 AS length,
     d.bit_score, d.evalue, d.support,
     row_number() OVER (PARTITION BY p.protein ORDER BY d.resolved_start) AS ordinal, d.confidence,
-    coalesce(d.origin, 'discovered') AS origin
+    coalesce(d.origin, 'discovered') AS origin,
+    coalesce(f.partial_start AND d.seq_start <= 3, false) AS partial_start,
+    coalesce(f.partial_end AND d.seq_end > p.length - 3, false) AS partial_end
 FROM domain_records AS d
 JOIN proteins AS p ON p.sequence_id = d.sequence_id
+LEFT JOIN fragment_records AS f ON f.sequence_id = d.sequence_id
 WHERE d.resolved_start IS NOT NULL AND d.family NOT IN (FROM rejected_families);
 COMMENT ON VIEW resolved_domains IS 'The best domains of each protein, trimmed so that none overlap. Those of rejected_families are left out.';
 COMMENT ON COLUMN resolved_domains.protein IS 'The protein''s name, as in proteins.';
@@ -64,6 +72,8 @@ COMMENT ON COLUMN resolved_domains.support IS 'Share of the family''s models tha
 COMMENT ON COLUMN resolved_domains.ordinal IS 'Position among the protein''s resolved domains, from 1 at the N terminus.';
 COMMENT ON COLUMN resolved_domains.confidence IS 'The chance that this is one whole domain with the right ends, 0 to 1. NULL for a domain found by 0.2.0 or earlier.';
 COMMENT ON COLUMN resolved_domains.origin IS 'known, inferred or discovered, as in domains.';
+COMMENT ON COLUMN resolved_domains.partial_start IS 'True when the start of a fragment cuts the domain short, as in domains.';
+COMMENT ON COLUMN resolved_domains.partial_end IS 'The same for its end.';
 
 CREATE VIEW architectures AS
 WITH chains AS (

@@ -47,7 +47,7 @@ SELECT
     f.consensus,
     coalesce(g.name, g.family, k.known_name) AS known_name, k.known_coverage, coalesce(k.n_examined, 0) AS n_examined,
     CASE WHEN g.family IS NOT NULL OR NOT k.novel THEN 'known' WHEN k.novel THEN 'novel' WHEN EXISTS (FROM reference_domains) THEN 'not examined' END AS novelty,
-    if(g.family IS NULL, 'discovered', 'known') AS origin
+    if(g.family IS NULL, 'discovered', 'known') AS origin, coalesce(s.n_genes, s.n_proteins) AS n_genes
 FROM family_records AS f
 JOIN family_summaries AS s ON s.family = f.family
 LEFT JOIN reference_matches AS m ON m.family = f.family
@@ -59,6 +59,7 @@ COMMENT ON COLUMN families.family IS 'An id such as EV000042, kept when proteins
 COMMENT ON COLUMN families.label IS 'A description drawn from the members'' headers, or the first member''s name when they have none.';
 COMMENT ON COLUMN families.n_domains IS 'Domains in the family.';
 COMMENT ON COLUMN families.n_proteins IS 'Proteins with at least one of them.';
+COMMENT ON COLUMN families.n_genes IS 'Genes of those proteins: isoforms count once, and each locus of a protein counts.';
 COMMENT ON COLUMN families.n_sequences IS 'Distinct sequences among those proteins.';
 COMMENT ON COLUMN families.n_sources IS 'Sources among those proteins.';
 COMMENT ON COLUMN families.median_length IS 'Median length of the domains, in residues.';
@@ -85,7 +86,7 @@ SELECT
     a.confidence,
     m.reference_family, m.reference_name, m.score AS reference_score,
     n.name, n.note, n.verdict,
-    k.known_name
+    k.known_name, coalesce(s.n_genes, s.n_proteins) AS n_genes
 FROM (SELECT family, max(confidence) AS confidence FROM alternative_records GROUP BY family) AS a
 JOIN family_summaries AS s ON s.family = a.family
 LEFT JOIN reference_matches AS m ON m.family = a.family
@@ -96,6 +97,7 @@ COMMENT ON COLUMN alternative_families.family IS 'An id such as EA000007.';
 COMMENT ON COLUMN alternative_families.label IS 'A description drawn from the members'' headers, or the first member''s name when they have none.';
 COMMENT ON COLUMN alternative_families.n_domains IS 'Domains in the family.';
 COMMENT ON COLUMN alternative_families.n_proteins IS 'Proteins with at least one of them.';
+COMMENT ON COLUMN alternative_families.n_genes IS 'Genes of those proteins: isoforms count once, and each locus of a protein counts.';
 COMMENT ON COLUMN alternative_families.n_sequences IS 'Distinct sequences among those proteins.';
 COMMENT ON COLUMN alternative_families.n_sources IS 'Sources among those proteins.';
 COMMENT ON COLUMN alternative_families.median_length IS 'Median length of the domains, in residues.';
@@ -149,7 +151,7 @@ usual AS (
 scored AS (
     SELECT
         f.*, i.identity, u.neighbours,
-        f.confidence * (1 - i.identity) * ln(1 + f.n_sequences) * (1 + ln(greatest(f.n_sources, u.n_neighbours)) / 2) AS promise
+        f.confidence * (1 - i.identity) * ln(1 + least(f.n_sequences, f.n_genes)) * (1 + ln(greatest(f.n_sources, u.n_neighbours)) / 2) AS promise
     FROM described AS f
     LEFT JOIN family_identities AS i ON i.family = f.family
     LEFT JOIN usual AS u ON u.family = f.family

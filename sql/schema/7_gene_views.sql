@@ -99,3 +99,23 @@ COMMENT ON COLUMN family_neighbours.n_genes IS 'Number of the family''s genes th
 COMMENT ON COLUMN family_neighbours.share IS 'n_sources as a share of the sources in which the family has a gene with a position, 0 to 1.';
 COMMENT ON COLUMN family_neighbours.median_offset IS 'How many genes away the nearest such neighbour usually is: below 0 upstream, above 0 downstream.';
 COMMENT ON COLUMN family_neighbours.same_strand IS 'Share of n_genes whose nearest such neighbour is on the same strand, 0 to 1.';
+
+CREATE VIEW near_misses AS
+WITH present AS (SELECT DISTINCT family, source FROM domain_records JOIN protein_records USING (sequence_id))
+SELECT
+    m.family, m.source, p.protein, m.seq_start, m.seq_end, m.evalue,
+    arg_max(d.family, least(d.seq_end, m.seq_end) - greatest(d.seq_start, m.seq_start)) AS taken_by
+FROM miss_records AS m
+JOIN proteins AS p ON p.source = m.source AND p.header_name = m.protein
+LEFT JOIN domain_records AS d ON d.sequence_id = p.sequence_id AND (m.seq_start + m.seq_end) / 2 BETWEEN d.seq_start AND d.seq_end
+WHERE m.family IN (SELECT family FROM present)
+    AND NOT EXISTS (SELECT 1 FROM present AS e WHERE e.family = m.family AND e.source = m.source)
+GROUP BY m.family, m.source, p.protein, m.seq_start, m.seq_end, m.evalue;
+COMMENT ON VIEW near_misses IS 'One row per family and source that has no domain of it, but a match to its model. Such an absence is not sure.';
+COMMENT ON COLUMN near_misses.family IS 'The family''s id, as in families.';
+COMMENT ON COLUMN near_misses.source IS 'The genome or sample that lacks it.';
+COMMENT ON COLUMN near_misses.protein IS 'The protein with that source''s best match, named as in proteins.';
+COMMENT ON COLUMN near_misses.seq_start IS 'First residue of the match, counting from 1.';
+COMMENT ON COLUMN near_misses.seq_end IS 'Last residue, inclusive.';
+COMMENT ON COLUMN near_misses.evalue IS 'Expected number of chance matches that score as well, in all sources together.';
+COMMENT ON COLUMN near_misses.taken_by IS 'The family that won this stretch. NULL when none has it, and the match was too weak.';

@@ -1,4 +1,4 @@
--- One row per ordered pair of different families that are neighbours on at least two sequences.
+-- One row per ordered pair of different families that are neighbours on at least two sequences, isoforms counting once.
 WITH neighbours AS (
     SELECT
         sequence_id, family,
@@ -7,8 +7,9 @@ WITH neighbours AS (
     FROM domain_records
     WINDOW along AS (PARTITION BY sequence_id ORDER BY seq_start)
 )
-SELECT family, 'precedes' AS link, other_family, count(DISTINCT sequence_id) AS n_sequences
+SELECT family, 'precedes' AS link, other_family, count(DISTINCT coalesce(longest_id, sequence_id)) AS n_sequences
 FROM neighbours
+LEFT JOIN isoform_records USING (sequence_id)
 WHERE gap <= $max_gap AND other_family <> family
 GROUP BY family, other_family
 HAVING n_sequences >= 2

@@ -48,5 +48,6 @@ SELECT
     count(*) FILTER (is_examined AND n_known = 0) AS n_beyond_proteins,
     count(*) FILTER (n_known > 0 AND has_new_domain) AS n_extended_proteins,
     coalesce(sum(any_residues - known_residues) FILTER (is_examined), 0)::BIGINT AS n_beyond_residues,
-    (SELECT count(*) FROM examined_proteins) AS n_examined_proteins
+    (SELECT count(*) FROM examined_proteins) AS n_examined_proteins,
+    (SELECT count(DISTINCT (source, gene)) FROM genes) AS n_genes
 FROM annotated;

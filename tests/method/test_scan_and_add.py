@@ -23,7 +23,8 @@ def test_scanning_the_input_gives_back_its_domains(demo_db, demo_fasta, view, re
     database = everestdb.open(demo_db)
     scanned, stored = database.scan(demo_fasta, resolved=resolved), database.sql(f"FROM {view}").drop("origin")
     assert scanned.columns == stored.columns
-    assert scanned.sort(SPAN).rows() == stored.sort(SPAN).rows()
+    by_relatives = ["partial_start", "partial_end"]  # A scan knows only the marks, and the demo has none.
+    assert scanned.drop(by_relatives).sort(SPAN).rows() == stored.drop(by_relatives).sort(SPAN).rows()
 
 
 def test_a_protein_alone_gets_the_domains_it_gets_in_company(demo_db, everestdb_cli):

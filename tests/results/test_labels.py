@@ -25,6 +25,12 @@ def label_of(*descriptions, span=(1, 100)):
         "Alanine racemase, partial [[Clostridium] innocuum]",
         "[gene=alr] [protein=Alanine racemase] [protein_id=NP_1.1] [location=1..3]",
         "pep chromosome:ASM:1:1:9:1 gene:b1 description:Alanine racemase [Source:UniProtKB;Acc:P1]",
+        "Alanine racemase isoform X2 [Homo sapiens]",
+        'wormpep=CE1 gene=WBGene1 status=Confirmed product="Alanine racemase"',
+        'protein Name:"Similar to Alanine racemase (Mus musculus OX=10090)" AED:0.12 eAED:0.12 QI:0|1|0|1|1|1|2|0|99',
+        "| Symbols: ALR1, ALR | Alanine racemase | chr1:3760-5630 FORWARD LENGTH=429",
+        'ALR1 SGDID:S000000001, Chr I from 151-147, Verified ORF, "Alanine racemase; binds PLP"',
+        "Alanine racemase scaffold_1:100-1300(+) AED:0.12",
     ],
 )
 def test_a_label_leaves_out_the_bookkeeping(header):
@@ -41,7 +47,27 @@ def test_the_label_is_the_description_most_like_the_others():
     assert label_of(*others, "Sensor kinase") == "Sensor kinase"
 
 
-@pytest.mark.parametrize("header", ["", "source=HUMAN", "# 2 # 301 # 1 # ID=1_1;partial=00", "Os01g0100100 protein"])
+TRANSDECODER = [
+    "TRINITY_DN1_c0_g1~~TRINITY_DN1_c0_g1_i1.p1  ORF type:complete len:300 (+),score=55 TRINITY_DN1_c0_g1_i1:1-900(+)",
+    "type:5prime_partial len:300 gc:universal TRINITY_DN1_c0_g1_i1:1-900(+)",
+]
+
+
+def test_a_label_is_a_few_words():
+    assert len(label_of("Subunit of a complex that does many things, " * 5)) < 75
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "",
+        "[Listeria grayi]",
+        "source=HUMAN",
+        "# 2 # 301 # 1 # ID=1_1;partial=00",
+        "Os01g0100100 protein",
+        *TRANSDECODER,
+    ],
+)
 def test_without_descriptions_the_label_names_a_member(header):
     assert label_of(header, header) == "like p0/1-100"
 

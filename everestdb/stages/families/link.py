@@ -24,6 +24,7 @@ class Linking:
     reads=[
         "sequences",
         "representatives",
+        "isoform_records",
         "picks",
         "pick_members",
         "domain_records",

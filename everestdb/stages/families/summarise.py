@@ -10,19 +10,25 @@ from everestdb.staging.contract import Output, Step, stage
 
 # Applied in order to the rest of a header, leaving the protein's name in words.
 HEADER_CLEANING = (
-    (r".*\bORF\s+type:.*", ""),  # TransDecoder
+    (r".*\b(?:ORF\s+type:|type:\w+ len:).*", ""),  # TransDecoder
+    (
+        r'.*\bproduct="([^"]*)".*|.*\bName:"(?:Similar to )?([^"(]*).*|.*\bSGDID:[^"]*"([^";]*).*',
+        "$1$2$3",
+    ),  # WormBase, MAKER, SGD
+    (r"^\| Symbols?:[^|]*\|([^|]*).*", "$1"),  # TAIR
     (r".*\[protein=(.*?)\](?: \[.*)?$", "$1"),  # NCBI translated coding sequences
     (r".*\bdescription:", ""),  # Ensembl
     (r"^(?:pep |# ).*", ""),  # Ensembl without a description, and Prodigal
     (r"(?:^|\s)\[?\w+=.*", ""),  # UniProt's OS= and the like
-    (r"\s\[(?:\[\w+\])?[^\[]*\]$", ""),  # NCBI's organism
-    (r"^MULTISPECIES: |\s\(Fragments?\)|, partial$", ""),
+    (r"(?:^|\s)\[(?:\[\w+\])?[^\[]*\]$", ""),  # NCBI's organism
+    (r"^MULTISPECIES: |\s\(Fragments?\)|, partial$|,? isoform \S+$", ""),
+    (r"(?:^|\s)(?:\S+:\d+-\d+|\S*\||[A-Za-z_]{2,}:\d)\S*", ""),  # Places and scores.
 )
 SAYS_NOTHING = (
     r"(?i)hypothetical|uncharacteri[sz]ed|unknown|unnamed|^(?:predicted |putative )?protein$|^\W*$"
     r"|^\S*\d{4}\S*(?: protein)?$"  # Only a locus tag.
 )
-LONG_DESCRIPTION = r"^(.{90}\S{0,10}).{20,}$"
+LONG_DESCRIPTION = r"^(.{55}[^\s,;]{0,15}).{12,}$"
 COMMON_WORD_SHARE = 0.3  # A word counts for a description when more members than this use it, and against it otherwise.
 PART_OF_PROTEIN = 0.65  # A family that covers less of its proteins is labelled with its place in them.
 
@@ -30,7 +36,7 @@ PART_OF_PROTEIN = 0.65  # A family that covers less of its proteins is labelled 
 @stage(
     reads=[
         *("sequences", "protein_records", "domain_records", "alternative_records"),
-        *("reference_domains", "examined_proteins"),
+        *("reference_domains", "examined_proteins", "genes"),
     ],
     writes=[
         "qualified_names",
@@ -53,7 +59,7 @@ def summaries(read: Callable[..., pl.DataFrame]) -> dict[str, pl.DataFrame]:
     names, novelty = read("summary_names"), read("summary_novelty")
     return {
         "qualified_names": names.with_columns(qualified(names)).filter(pl.col("qualified") != pl.col("protein")),
-        "family_summaries": _counts(members).join(labels(members), on="family").sort("family"),
+        "family_summaries": pl.concat([_counts(members), labels(members), read("summary_genes")], how="align"),
         "reference_matches": _matches(members if reference.height else members.clear(), reference),
         "family_novelty": novelty,
         "family_identities": read("summary_identities", family_novelty=novelty),

@@ -1,0 +1,33 @@
+"""Where a source lacks a family, the closest that it comes: an absence without that is a sure one."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from everestdb.engine import search
+from everestdb.engine.voting import voting_tasks
+from everestdb.kernels.alphabet import Sequences
+from everestdb.kernels.profiles import Profiles, from_bytes
+from everestdb.staging.contract import Output, Step, parameter, parameters, stage
+from everestdb.staging.sequences import all_masked, search_space
+
+
+@parameters("misses")
+class Missing:
+    max_evalue: float = parameter(
+        0.1, "Over all sources. Weaker matches are of the family no more often than none.", least=1e-100, most=1000
+    )
+
+
+@stage(reads=["sequences", "protein_records", "family_models", "domain_records"], writes=["miss_records"])
+def misses(step: Step, missing: Missing) -> Iterator[Output]:
+    step.delete("miss_records")
+    if tasks := voting_tasks(step.read("models_with_absences")):
+        for hits in step.map(_hits, tasks, all_masked(step), search_space(step), missing):
+            yield "miss_records", step.read("closest_misses", found=hits)
+
+
+def _hits(models: pl.DataFrame, sequences: Sequences, space: int, missing: Missing) -> pl.DataFrame:
+    profiles = Profiles.of([from_bytes(stored) for stored in models["profile"]])
+    hits = search.find(profiles, sequences, space, search.Effort(missing.max_evalue))
+    return hits.select("sequence_id", "start", "stop", "evalue", family=models["family"].gather(hits["profile"]))
