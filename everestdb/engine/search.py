@@ -141,7 +141,7 @@ def _diagonals(
         seeds.profile_words(*likely, profiles.offsets, shape, float(effort.words_per_column))
         for shape in seeds.SHAPES[: effort.shapes]
     ]
-    found = [np.empty(0, np.int64)]
+    found, spaced = [np.empty(0, np.int64)], (seeds.spaced(profiles), profiles.offsets)
     first = int(np.searchsorted(targets.starts, first_positions.min(initial=2**40)))
     while first < len(targets.starts):
         last = int(np.searchsorted(targets.starts, targets.starts[first] + CHUNK_RESIDUES))
@@ -151,7 +151,7 @@ def _diagonals(
         for shape, wanted in zip(seeds.SHAPES, words, strict=False):
             positions = seeds.target_words(residues, shape, wanted[0])
             keys = seeds.diagonals(
-                *profiles, wanted, residues, starts, positions, bars, first_positions - origin, allowance, room
+                *spaced, wanted, residues, starts, positions, bars, first_positions - origin, allowance, room
             )
             if (room := room - len(keys)) < 0:
                 return None

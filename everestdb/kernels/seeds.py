@@ -7,16 +7,17 @@ word meets 64 of them at once.
 import numpy as np
 
 from everestdb.kernels import simd
-from everestdb.kernels.alphabet import BACKGROUND, END, LETTERS
+from everestdb.kernels.alphabet import BACKGROUND, LETTERS
 from everestdb.kernels.blocks import LANES, SQUARE, aligned_bytes, grown, transpose
 from everestdb.kernels.compiler import inlined, kernel
-from everestdb.kernels.profiles import MAX_COLUMNS, ROW, UNITS_PER_BIT
+from everestdb.kernels.profiles import MAX_COLUMNS, ROW, UNITS_PER_BIT, Profiles
 
 CLASSES = ("A", "ST", "C", "DN", "EQ", "KR", "G", "P", "H", "IV", "LM", "FY", "W")
 N_CLASSES = len(CLASSES)
 N_WORDS = N_CLASSES**4
 SHAPES = np.array([(0, 1, 2, 4), (0, 3, 4, 7), (0, 2, 5, 6), (0, 1, 5, 8), (0, 3, 7, 9), (0, 4, 10, 11)])
 BEFORE, WINDOW = 20, 48  # The window starts this far before the word.
+SPACING = WINDOW - BEFORE
 STRETCH = 32  # Words compete within stretches of columns, so that a conserved domain cannot starve its neighbour.
 # What a window costs of a column's allowance: a diagonal met before, a new one, and a new one that is surely real.
 REPEATED_COST, NEW_COST, STRONG_COST = 1, 2, 8
@@ -26,13 +27,13 @@ STRONG = 32 * UNITS_PER_BIT
 # A diagonal is packed as profile, sequence, offset: sorting brings those of one pair together.
 OFFSET_BITS, SEQUENCE_BITS = 21, 26
 
-# A word with any other code falls below zero.
-_CLASS = np.array(
-    [next(k for k, c in enumerate(CLASSES) if a in c) for a in LETTERS] + [-N_WORDS] * (END - 19), np.int32
-)
+_CLASS = np.full(simd.TABLE_BYTES, -1, np.int8)
+_CLASS[: len(LETTERS)] = [next(k for k, letters in enumerate(CLASSES) if a in letters) for a in LETTERS]
 _CLASS_BACKGROUND = np.bincount(_CLASS[:20], BACKGROUND).astype(np.float32)
 _ODDS = (2 ** (np.arange(256, dtype=np.uint8).view(np.int8) / UNITS_PER_BIT)).astype(np.float32)
 _RECENT_BITS = 17
+_BATCH, _PIECE = 8 * LANES, 4096  # Windows, and positions, that stay in the first-level cache together.
+_AHEAD = 32
 
 
 @kernel
@@ -63,7 +64,7 @@ def profile_words(
     classes: np.ndarray, scores: np.ndarray, offsets: np.ndarray, shape: np.ndarray, density: float
 ) -> tuple[np.ndarray, np.ndarray]:
     """About `density` words a column, the likeliest in homologues: (first index of each word, profile and column)."""
-    words = np.empty(int(2 * density * len(classes)) + 16 * STRETCH, np.int32)
+    words = np.empty(int(2 * density * len(classes)) + 16 * STRETCH, np.uint16)
     places = np.empty(len(words), np.int32)
     totals, histogram = np.empty((STRETCH, 16), np.int32), np.empty(128, np.int32)
     count = 0
@@ -100,50 +101,101 @@ def profile_words(
                             word = word * N_CLASSES + classes[at + shape[k], pick >> k & 1]
                         words[count], places[count] = word, profile * 2048 + first + i
                         count += 1
-    firsts, order = _by_word(words[:count])
-    for i in range(len(order)):
-        order[i] = places[order[i]]
-    return firsts, order
+    return _by_word(words[:count], places)
 
 
 @kernel
-def _by_word(words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A counting sort that leaves out negative words: order[firsts[w] : firsts[w + 1]] are the indices of word w."""
+def _by_word(words: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A counting sort: ordered[firsts[w] : firsts[w + 1]] are the values that go with word w."""
     firsts = np.zeros(N_WORDS + 2, np.int32)
-    for word in words:
-        if word >= 0:
-            firsts[np.uint32(word + 2)] += 1
+    counts, nexts = firsts[2:], firsts[1:]
+    for i in range(len(words)):
+        counts[words[i]] += 1
     for word in range(N_WORDS):
-        firsts[word + 2] += firsts[word + 1]
-    order = np.empty(firsts[-1], np.int32)
-    for index, word in enumerate(words):
-        if word >= 0:
-            order[np.uint32(firsts[np.uint32(word + 1)])] = index
-            firsts[np.uint32(word + 1)] += 1
-    return firsts, order
+        counts[word] += nexts[word]
+    ordered = np.empty(len(words), np.int32)
+    for i in range(len(words)):
+        if i + _AHEAD < len(words):
+            simd.prefetch(ordered, nexts[words[i + _AHEAD]])
+        word = words[i]
+        ordered[np.uint32(nexts[word])] = values[i]
+        nexts[word] += 1
+    return firsts, ordered
 
 
 @kernel
 def target_words(residues: np.ndarray, shape: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Positions by word, for the words that `wanted` (first indices, as returned here) has."""
-    words = np.empty(len(residues) - shape[3], np.int32)
-    b, c, d = residues[shape[1] :], residues[shape[2] :], residues[shape[3] :]
-    for i in range(len(words)):
-        pair = _CLASS[np.uint8(residues[i])] * N_CLASSES + _CLASS[np.uint8(b[i])]
-        word = (pair * N_CLASSES + _CLASS[np.uint8(c[i])]) * N_CLASSES + _CLASS[np.uint8(d[i])]
-        known = np.uint32(max(word, 0))
-        words[i] = word if wanted[known + np.uint32(1)] > wanted[known] else -1
-    return _by_word(words)
+    is_wanted = np.zeros(N_WORDS + 1, np.uint8)
+    for word in range(N_WORDS):
+        is_wanted[word] = wanted[word + 1] > wanted[word]
+    n_positions = len(residues) - LANES  # The rest is padding.
+    words, positions, count = np.empty(n_positions + 1, np.uint16), np.empty(n_positions + 1, np.int32), np.uint64(0)
+    classes, piece = np.empty(_PIECE + 2 * LANES, np.int8), np.empty(_PIECE, np.uint16)
+    b, c, d = classes[shape[1] :], classes[shape[2] :], classes[shape[3] :]
+    for first in range(0, n_positions, _PIECE):
+        size = min(_PIECE, n_positions - first)
+        for i in range(0, size + LANES, LANES):
+            at = min(i, size)
+            simd.store(classes, at, simd.look_up(_CLASS, 0, simd.load(residues, first + at)))
+        for i in range(size):
+            word = ((classes[i] * N_CLASSES + b[i]) * N_CLASSES + c[i]) * N_CLASSES + d[i]
+            piece[i] = word if (classes[i] | b[i] | c[i] | d[i]) >= 0 else N_WORDS
+        for i in range(size):
+            word = piece[i]
+            words[count], positions[count] = word, first + i
+            count += is_wanted[word]
+    return _by_word(words[:count], positions)
+
+
+def spaced(profiles: Profiles) -> np.ndarray:
+    """Their rows with SPACING more around each, on which nothing scores, so that every window can be whole."""
+    lengths = np.diff(profiles.offsets)
+    rows = aligned_bytes(ROW * (len(profiles.rows) + SPACING * (len(lengths) + 1))).reshape(-1, ROW)
+    rows[:] = -128
+    rows[np.arange(len(profiles.rows)) + SPACING * np.repeat(np.arange(len(lengths)) + 1, lengths)] = profiles.rows
+    return rows
 
 
 @inlined
-def window_scores(rows: np.ndarray, row: int, lanes: np.ndarray, at: int, width: int) -> object:
-    """The best ungapped stretch in each lane, from -128 for nothing, so that saturation restarts it for free."""
-    best = cell = simd.fill8(-128)
-    for i in range(width):
-        cell = simd.add(cell, simd.look_up(rows, (row + i) * ROW, simd.load(lanes, at + i * LANES)))
-        best = simd.maximum(best, cell)
-    return best
+def window_scores(rows: np.ndarray, tops: np.ndarray, k: int, lanes: np.ndarray, at: int) -> tuple[object, object]:
+    """The best ungapped stretch in each lane, for the windows that start at rows tops[k] and tops[k + 1].
+
+    Scores count from -128 for nothing, so that saturation restarts them for free. One window alone would leave the
+    processor waiting on its own sums. The rows of the next two are fetched meanwhile.
+    """
+    one, other, next_one, next_other = ROW * tops[k], ROW * tops[k + 1], ROW * tops[k + 2], ROW * tops[k + 3]
+    best = cell = other_best = other_cell = simd.fill8(-128)
+    for two in range(0, WINDOW, 2):
+        simd.prefetch(rows, next_one + two * ROW)
+        simd.prefetch(rows, next_other + two * ROW)
+        for step in range(2):
+            codes, row = simd.load(lanes, at + (two + step) * LANES), (two + step) * ROW
+            cell = simd.add(cell, simd.look_up(rows, one + row, codes))
+            other_cell = simd.add(other_cell, simd.look_up(rows, other + row, codes))
+            best, other_best = simd.maximum(best, cell), simd.maximum(other_best, other_cell)
+    return best, other_best
+
+
+@kernel
+def _sequence_by_block(starts: np.ndarray, n_residues: int) -> np.ndarray:
+    """Padding keeps two sequences out of any 64 positions."""
+    sequences, sequence = np.empty(n_residues // 64 + 1, np.int32), 0
+    for block in range(len(sequences)):
+        sequence += sequence + 1 < len(starts) and starts[sequence + 1] >> 6 == block
+        sequences[block] = sequence
+    return sequences
+
+
+@kernel
+def _lay_out(
+    residues: np.ndarray, positions: np.ndarray, lanes: np.ndarray, window_starts: np.ndarray, scratch: np.ndarray
+) -> None:
+    """The window around each position, one to a lane. Spare lanes get padding."""
+    for block in range(0, len(positions), LANES):
+        for lane in range(LANES):
+            window_starts[lane] = positions[block + lane] - BEFORE if block + lane < len(positions) else 0
+        transpose(residues, window_starts, lanes, block * LANES, scratch)
 
 
 @kernel
@@ -161,58 +213,66 @@ def diagonals(
 ) -> np.ndarray:
     """Packed diagonals, with repeats, whose window reaches its profile's bar at or after its first position.
 
-    Each uses up some of `allowance`, a count for every 16 columns of each profile;
+    The rows are `spaced`. Each diagonal uses up some of `allowance`, a count for every 16 columns of each profile;
     where that is spent, the looking stops. It gives up altogether soon after it has found more than `most`.
     """
-    # Padding keeps two sequences out of any 64 positions.
-    sequence_at, sequence = np.zeros(len(residues) // 64 + 1, np.int32), 0
-    for block in range(len(sequence_at)):
-        sequence += sequence + 1 < len(starts) and starts[sequence + 1] >> 6 == block
-        sequence_at[block] = sequence
+    sequence_at = _sequence_by_block(starts, len(residues))
     (word_firsts, places), (position_firsts, by_word) = words, positions
-    batch = 8 * LANES  # Targets whose windows stay in the first-level cache together.
-    lanes, scratch, window_starts = aligned_bytes(batch * LANES), aligned_bytes(SQUARE), np.zeros(LANES, np.int64)
+    accounts = np.zeros(len(offsets), np.int64)
+    for profile in range(len(bars)):
+        accounts[profile + 1] = accounts[profile] + (offsets[profile + 1] - offsets[profile]) // 16 + 1
+    lanes, scratch, window_starts = aligned_bytes(_BATCH * LANES), aligned_bytes(SQUARE), np.zeros(LANES, np.int64)
+    bests = aligned_bytes(2 * _BATCH)
+    # The columns that still look at a batch, and their windows' first rows.
+    live, tops = np.zeros(len(places) + 4, np.int32), np.zeros(len(places) + 4, np.int32)
     recent = np.full(1 << _RECENT_BITS, -1, np.int64)
-    found, count = np.empty(1 << 16, np.int64), 0
-    strong = simd.fill8(STRONG - 128)
-    n_accounts = (offsets[1:] - offsets[:-1]) // 16 + 1
-    accounts = np.cumsum(n_accounts) - n_accounts
+    found, count, fetched = np.empty(1 << 16, np.int64), 0, 0
     for word in range(N_WORDS):
-        for first in range(position_firsts[word], position_firsts[word + 1], batch):
+        for first in range(position_firsts[word], position_firsts[word + 1], _BATCH):
             if count > most:
                 break
-            size = min(batch, position_firsts[word + 1] - first)
-            for block in range(0, size, LANES):
-                for lane in range(LANES):
-                    window_starts[lane] = by_word[first + block + lane] - BEFORE if block + lane < size else 0
-                transpose(residues, window_starts, lanes, block * LANES, scratch)
-            room = batch * (word_firsts[word + 1] - word_firsts[word])
-            if count + room > len(found):
-                found = grown(found, count + room)
+            size, n_live = min(_BATCH, position_firsts[word + 1] - first), 0
+            last_position = by_word[first + size - 1]
             for index in range(word_firsts[word], word_firsts[word + 1]):
-                profile, column = places[index] >> 11, places[index] & 2047
-                row = offsets[profile] + column
-                account = accounts[profile] + (column >> 4)
-                back = min(BEFORE, column)
-                width = back + min(WINDOW - BEFORE, offsets[profile + 1] - row)
-                bar = simd.fill8(bars[profile] - 128)
+                profile, column = np.uint32(places[index] >> 11), places[index] & 2047
+                live[n_live], tops[n_live] = places[index], offsets[profile] + SPACING * (profile + 1) + column - BEFORE
+                has_allowance = allowance[accounts[profile] + (column >> 4)] > 0
+                n_live += has_allowance & (last_position >= first_positions[profile])
+            if not n_live:
+                continue
+            _lay_out(residues, by_word[first : first + size], lanes, window_starts, scratch)
+            if count + _BATCH * n_live > len(found):
+                found = grown(found, count + _BATCH * n_live)
+            fetched, enough = max(fetched, first + size), min(first + size + _BATCH, len(by_word))
+            for k in range(0, n_live, 2):
+                best = other_best = simd.fill8(-128)
                 for block in range(0, size, LANES):
-                    if allowance[account] <= 0:
-                        break
-                    if by_word[first + min(size, block + LANES) - 1] < first_positions[profile]:
+                    for ahead in range(fetched, min(fetched + 8, enough)):  # The next batch's residues.
+                        simd.prefetch(residues, by_word[ahead] - BEFORE)
+                        simd.prefetch(residues, by_word[ahead] - BEFORE + LANES - 1)
+                    fetched = min(fetched + 8, enough)
+                    one, other = window_scores(rows, tops, k, lanes, block * LANES)
+                    simd.store(bests, block, one)
+                    simd.store(bests, _BATCH + block, other)
+                    best, other_best = simd.maximum(best, one), simd.maximum(other_best, other)
+                for side in range(min(2, n_live - k)):
+                    profile, column = live[k + side] >> 11, live[k + side] & 2047
+                    bar, account = simd.fill8(bars[profile] - 128), accounts[profile] + (column >> 4)
+                    if not simd.at_least(other_best if side else best, bar):
                         continue
-                    best = window_scores(rows, row - back, lanes, (block + BEFORE - back) * LANES, width)
-                    passed = simd.at_least(best, bar)
-                    while passed:
-                        lane = simd.lowest_bit(passed)
-                        passed &= passed - 1
-                        position = by_word[first + block + lane]
-                        sequence = sequence_at[position >> 6]
-                        offset = position - starts[sequence] - column + MAX_COLUMNS
-                        key = (profile << SEQUENCE_BITS | sequence) << OFFSET_BITS | offset
-                        slot = key * 0x2545F4914F6CDD1D >> (64 - _RECENT_BITS) & ((1 << _RECENT_BITS) - 1)
-                        if position >= first_positions[profile]:
-                            new_cost = STRONG_COST if simd.at_least(best, strong) >> lane & 1 else NEW_COST
+                    for block in range(0, size, LANES):
+                        passed = simd.at_least(simd.load(bests, side * _BATCH + block), bar) * (allowance[account] > 0)
+                        while passed:
+                            target = block + simd.lowest_bit(passed)
+                            passed &= passed - 1
+                            position = by_word[first + target]
+                            if position < first_positions[profile]:
+                                continue
+                            sequence = sequence_at[position >> 6]
+                            offset = position - starts[sequence] - column + MAX_COLUMNS
+                            key = (profile << SEQUENCE_BITS | sequence) << OFFSET_BITS | offset
+                            slot = key * 0x2545F4914F6CDD1D >> (64 - _RECENT_BITS) & ((1 << _RECENT_BITS) - 1)
+                            new_cost = STRONG_COST if bests[side * _BATCH + target] >= STRONG - 128 else NEW_COST
                             allowance[account] -= REPEATED_COST if recent[slot] == key else new_cost
                             found[count] = key
                             count += recent[slot] != key

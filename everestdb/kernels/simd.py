@@ -65,6 +65,19 @@ def store(_: Any, array: Any, offset: Any, value: Any) -> Any:
     return types.void(array, types.intp, value), emit
 
 
+@intrinsic
+def prefetch(_: Any, array: Any, offset: Any) -> Any:
+    """Ask for the cache line of an element. It may lie outside the array."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        address = _pointer(context, builder, signature, args, ir.IntType(8))
+        kind = ir.FunctionType(ir.VoidType(), [address.type, _INDEX, _INDEX, _INDEX])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, _INDEX(0), _INDEX(3), _INDEX(1)])  # To be read, soon, as data.
+
+    return types.void(array, types.intp), emit
+
+
 def _filled(bits: int) -> Any:
     vector = Vector(bits)
 

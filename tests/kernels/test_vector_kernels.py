@@ -70,14 +70,15 @@ def test_twin_band_scores(real, seed):
         assert scores[k] == min(255, twins.best_local(rows, targets.codes(k).tolist(), inside, gaps_may_touch=False))
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_twin_diagonals_are_those_with_a_word_and_a_good_window(real, seed):
-    rows, targets, _ = case(real, seed + 1, 80)
-    query, shape, bar = profiles.Profiles.of([rows]), seeds.SHAPES[seed], 70
-    words = seeds.profile_words(*seeds.likely_classes(rows), query.offsets, shape, 2.0)
+@pytest.mark.parametrize(("seed", "n_targets"), [(0, 80), (1, 80), (2, 1200)])  # A word may fill several batches.
+def test_twin_diagonals_are_those_with_a_word_and_a_good_window(real, seed, n_targets):
+    rows, targets, _ = case(real, seed + 1, n_targets)
+    query, shape = profiles.Profiles.of([rows, rows[::-1], rows[3:], rows[:-2]]), seeds.SHAPES[seed]
+    bars, firsts = np.array([70, 30, 60, 90]), targets.starts[[0, 0, 40, 0]]
+    words = seeds.profile_words(*seeds.likely_classes(query.rows), query.offsets, shape, 2.0)
     positions = seeds.target_words(targets.residues, shape, words[0])
-    limits = np.array([bar]), np.array([0]), np.full(20, 2**62)
-    found = seeds.diagonals(*query, words, targets.residues, targets.starts, positions, *limits, 2**62)
+    limits = bars, firsts, np.full(40, 2**62), 2**62
+    found = seeds.diagonals(seeds.spaced(query), query.offsets, words, *targets[:2], positions, *limits)
 
     classes = {letter: k for k, letters in enumerate(seeds.CLASSES) for letter in letters}
     expected = set()
@@ -85,10 +86,14 @@ def test_twin_diagonals_are_those_with_a_word_and_a_good_window(real, seed):
         letters = decode(targets.codes(sequence))
         for i in range(len(letters) - shape[3]):
             word = np.ravel_multi_index([classes[letters[i + step]] for step in shape], (seeds.N_CLASSES,) * 4)
-            for column in words[1][words[0][word] : words[0][word + 1]].tolist():
-                window = np.arange(max(0, column - seeds.BEFORE), min(len(rows), column - seeds.BEFORE + seeds.WINDOW))
-                if twins.best_ungapped(rows[window, targets.residues[start + i - column + window]]) >= bar:
-                    expected.add(sequence << seeds.OFFSET_BITS | i - column + profiles.MAX_COLUMNS)
+            for place in words[1][words[0][word] : words[0][word + 1]].tolist():
+                profile, column = divmod(place, 2048)
+                own, top = query.one(profile), column - seeds.BEFORE
+                window = np.arange(max(0, top), min(len(own), top + seeds.WINDOW))
+                score = twins.best_ungapped(own[window, targets.residues[start + i - column + window]])
+                if score >= bars[profile] and start >= firsts[profile]:
+                    pair = profile << seeds.SEQUENCE_BITS | sequence
+                    expected.add(pair << seeds.OFFSET_BITS | i - column + profiles.MAX_COLUMNS)
     assert expected
     assert set(found.tolist()) == expected
 
