@@ -1,6 +1,8 @@
 """The `everestdb` command: finds a subcommand, imports only that one, and prints errors."""
 
+import atexit
 import errno
+import gc
 import importlib
 import sys
 from typing import Any
@@ -41,6 +43,9 @@ class _LazyGroup(click.Group):
         if cmd_name not in COMMANDS:
             return None
         ensure_kernel_cache()
+        # Importing and compiling make millions of lasting objects, which Python would search again and again.
+        gc.set_threshold(30_000)
+        atexit.register(gc.freeze)
         return importlib.import_module(f"{__name__}.{cmd_name}").command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
