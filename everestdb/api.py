@@ -56,15 +56,16 @@ def scan(families: str | Path, paths: Paths, *, clans: str | Path | None = None,
     return sources.scan(sources.open_families(families, clans), protein_sets.from_files(paths), **options)
 
 
-def search(queries: Paths, target: Paths, **options: Any) -> "Search":
-    """Search sequence files or a .duckdb database iteratively with each query. The result's `hits` is the table.
+def search(queries: Paths, target: Paths, *, aligned: bool = False, **options: Any) -> "Search":
+    """Search sequence files or a database iteratively with each query. The result's `hits` is the table.
 
+    Queries are proteins, Stockholm alignments or HMMs; or, if `aligned`, files of A3M or aligned FASTA.
     `options` are those of the command: `iterations`, `inclusion`, `region=(30, 250)`, `guard` and `threads`.
     """
     from everestdb.database import protein_sets  # They bring in numba.
-    from everestdb.homologues import searching
+    from everestdb.homologues import searching, starts
 
-    return searching.search(protein_sets.from_files(queries), protein_sets.from_either(target), **options)
+    return searching.search(starts.read_starts(queries, aligned), protein_sets.from_either(target), **options)
 
 
 def boundaries(
@@ -284,10 +285,7 @@ class FamilyDatabase:
 
     def search(self, queries: Paths, **options: Any) -> "Search":
         """As `everestdb.search`, with this database as the target."""
-        from everestdb.database import protein_sets
-        from everestdb.homologues import searching
-
-        return searching.search(protein_sets.from_files(queries), protein_sets.from_database(self._database), **options)
+        return search(queries, self.path, **options)
 
     def boundaries(self, queries: Paths, **options: Any) -> "Boundaries":
         """As `everestdb.boundaries`, with this database's domains as known."""

@@ -26,6 +26,7 @@ def _region(_: click.Context, __: click.Parameter, text: str | None) -> tuple[in
 @click.command("search")
 @click.argument("query")
 @click.argument("target")
+@click.option("--aligned", is_flag=True, help="QUERY is one alignment, in A3M or aligned FASTA.")
 @click.option("-n", "--iterations", default=5, show_default=True, metavar="N", help="Fewer if nothing new joins.")
 @click.option("--inclusion", default=0.002, show_default=True, metavar="E", help="The E-value that a hit needs.")
 @click.option("--region", metavar="START-END", callback=_region, help="Search with this part of each query.")
@@ -43,23 +44,26 @@ def _region(_: click.Context, __: click.Parameter, text: str | None) -> tuple[in
 )
 @click.option("-t", "--threads", type=click.IntRange(min=1), metavar="N", help="Cores to use.  [default: all]")
 @announcing_kernels
-def command(query: str, target: str, outputs: tuple[str, ...], format: str | None, **options: Any) -> None:
-    """Find the homologues of each protein in QUERY, by iterative profile search that does not drift.
+def command(
+    query: str, target: str, aligned: bool, outputs: tuple[str, ...], format: str | None, **options: Any
+) -> None:
+    """Find the homologues of each protein or family in QUERY, by iterative profile search that does not drift.
 
-    TARGET is a sequence file, a folder of them, or a database. The hits come as a table on a terminal and as
-    TSV in a pipe.
+    QUERY holds sequences, Stockholm alignments or HMMs. TARGET is a sequence file, a folder of them, or a database.
+    The hits come as a table on a terminal and as TSV in a pipe.
 
     \b
     everestdb search query.fasta proteins.fasta > hits.tsv
     everestdb search query.fasta proteins.duckdb --region 30-250 -o hits.a3m -o hits.hmm
+    everestdb search family.sto proteins.fasta -o grown.sto
     """
     from everestdb.database import protein_sets  # They bring in numba.
-    from everestdb.homologues import searching
+    from everestdb.homologues import searching, starts
 
-    queries, targets = protein_sets.from_files(query), protein_sets.from_either(target)
+    queries, targets = starts.read_starts(query, aligned), protein_sets.from_either(target)
     for warning in queries.warnings + targets.warnings:
         click.echo(printable(warning), err=True)
-    searching.check_outputs(outputs or [None], format, list(queries.proteins["protein"]), queries.files + targets.files)
+    searching.check_outputs(outputs or [None], format, queries.by_name, queries.files + targets.files)
     found = searching.search(queries, targets, **options)
     if outputs or format or not sys.stdout.isatty():
         for path in outputs or [None]:
@@ -67,7 +71,7 @@ def command(query: str, target: str, outputs: tuple[str, ...], format: str | Non
     elif len(found.hits):
         _print_hits(found.hits)
     n_found = found.hits["query"].n_unique()
-    click.echo(f"Hits: {len(found.hits):,}. Queries with a hit: {n_found:,} of {len(queries.proteins):,}.", err=True)
+    click.echo(f"Hits: {len(found.hits):,}. Queries with a hit: {n_found:,} of {len(queries.by_name):,}.", err=True)
 
 
 def _print_hits(hits: "pl.DataFrame") -> None:

@@ -17,10 +17,11 @@ class Alignment(NamedTuple):
     """Each row has protein, seq_start, seq_end, residues and a cigar against the whole searched stretch."""
 
     query: Row
+    members: list[Row]  # Of the alignment that the search started from, unless they are among the hits.
     hits: list[Row]
 
     def a3m_rows(self) -> Iterator[str]:
-        return (aligned(row["residues"], row["cigar"]) for row in (self.query, *self.hits))
+        return (aligned(row["residues"], row["cigar"]) for row in (self.query, *self.members, *self.hits))
 
 
 def three_figures(column: str) -> pl.Expr:
@@ -44,7 +45,7 @@ def write_blast(alignment: Alignment, handle: IO[str]) -> None:
 
 
 def write_a3m(alignment: Alignment, handle: IO[str]) -> None:
-    names = [alignment.query["protein"], *map(domain_name, alignment.hits)]
+    names = [alignment.query["protein"], *map(domain_name, alignment.members + alignment.hits)]
     handle.writelines(f">{name}\n{row}\n" for name, row in zip(names, alignment.a3m_rows(), strict=True))
 
 
@@ -52,7 +53,8 @@ def write_stockholm(alignment: Alignment, handle: IO[str]) -> None:
     name = alignment.query["protein"]
     # The query usually finds itself, and no two rows may share a name.
     query = alignment.query | {"protein": f"{name}-query", "family": name, "verdict": None, "note": None}
-    write_family([query, *alignment.hits], handle)
+    rows = [query, *{domain_name(row): row for row in alignment.members + alignment.hits}.values()]
+    write_family([row | {"aligned": aligned(row["residues"], row["cigar"])} for row in rows], handle)
 
 
 def write_hmm(alignment: Alignment, handle: IO[str]) -> None:

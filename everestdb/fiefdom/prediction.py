@@ -18,7 +18,7 @@ from everestdb.exports.hits import three_figures
 from everestdb.exports.tsv import write_tsv
 from everestdb.fiefdom import curve as fiefdom
 from everestdb.fiefdom.fragments import Reference, fragments, known_hits
-from everestdb.homologues.queries import Query, in_tasks, of_sequences
+from everestdb.homologues.queries import Query, in_tasks
 from everestdb.homologues.targets import Targets
 from everestdb.inputs.known_domains import DEFAULT_ANALYSIS, refuse_idle_analysis
 from everestdb.kernels.complexity import masked
@@ -169,7 +169,7 @@ def predict(
     left_out = _left_out(inputs, max_identity is not None, leave_out)
     found = in_tasks(
         _fragments,
-        of_sequences(inputs.queries.proteins["residues"]),
+        [Query.of([residues]) for residues in inputs.queries.proteins["residues"]],
         threads,
         Targets.of(inputs.homologues.proteins["residues"], inputs.homologues.domains),
         Reference.of(masked(inputs.known.proteins["residues"]), inputs.known.domains, termini),

@@ -1,4 +1,4 @@
-"""What a search starts from, and how queries of any number and length are shared out."""
+"""Queries as the kernels take them, and how any number of any length are shared out."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -8,7 +8,9 @@ import polars as pl
 
 from everestdb.engine import search
 from everestdb.engine.executors import available_cores, open_executor
+from everestdb.kernels.alphabet import END
 from everestdb.kernels.complexity import masked
+from everestdb.kernels.profiles import ABSENT, DELETED
 
 TASK_COLUMNS = 100_000  # A third of the engine's usual, since no limit of depth bounds the hits.
 
@@ -18,19 +20,31 @@ class Query(NamedTuple):
 
     cells: np.ndarray
     inserted: np.ndarray
+    model: np.ndarray | None = None  # A profile to begin with, in place of the one that the rows make.
+
+    @classmethod
+    def of(cls, a3m_rows: Sequence[str], model: np.ndarray | None = None) -> "Query":
+        """A protein is an alignment of one row."""
+        letters = np.frombuffer("".join(a3m_rows).encode(), np.uint8)
+        is_residue, is_column = letters != ord("-"), letters < ord("a")
+        sequences = masked(pl.Series([row.replace("-", "").upper() for row in a3m_rows]))
+        codes = np.full(len(letters), DELETED, np.int8)
+        codes[is_residue] = sequences.residues[sequences.residues != END]
+        cells = codes[is_column].reshape(len(a3m_rows), -1)
+        filled = cells != DELETED
+        begun, unfinished = np.maximum.accumulate(filled, 1), np.maximum.accumulate(filled[:, ::-1], 1)[:, ::-1]
+        cells[~(begun & unfinished)] = ABSENT
+        inserted = np.append(~is_column[1:], False)[is_column].reshape(cells.shape) & begun
+        inserted &= np.pad(unfinished[:, 1:], ((0, 0), (0, 1)))
+        return cls(cells, inserted.astype(np.uint8), model)
 
     @property
     def length(self) -> int:
         return int(self.cells.shape[1])
 
     def part(self, first: int, last: int) -> "Query":
-        return Query(self.cells[:, first:last], self.inserted[:, first:last])
-
-
-def of_sequences(residues: pl.Series) -> list[Query]:
-    sequences = masked(residues)
-    none = np.zeros((1, sequences.lengths.max(initial=0)), np.uint8)
-    return [Query(sequences.codes(k)[None], none[:, :length]) for k, length in enumerate(sequences.lengths)]
+        model = None if self.model is None else self.model[first:last]
+        return Query(self.cells[:, first:last], self.inserted[:, first:last], model)
 
 
 def in_tasks(

@@ -1,6 +1,7 @@
-"""Iterative search from end to end: named proteins in, a table of hits and their alignments out."""
+"""Iterative search from end to end: named queries in, a table of hits and their alignments out."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from pathlib import Path
 from urllib.parse import quote
@@ -8,14 +9,17 @@ from urllib.parse import quote
 import numpy as np
 import polars as pl
 
+from everestdb.database.alignment import aligned
 from everestdb.database.guard import refuse_to_destroy
 from everestdb.database.protein_sets import ProteinSet
+from everestdb.database.queries import Row
 from everestdb.errors import InputError
 from everestdb.exports.files import output_file
 from everestdb.exports.hits import WRITERS, Alignment, three_figures
 from everestdb.exports.tsv import write_tsv
 from everestdb.homologues.iterate import Plan, iterate
-from everestdb.homologues.queries import Query, in_pieces, in_tasks, of_sequences
+from everestdb.homologues.queries import Query, in_pieces, in_tasks
+from everestdb.homologues.starts import Start, Starts
 from everestdb.homologues.targets import THOROUGH, Targets
 from everestdb.kernels.paths import Paths, cigars
 
@@ -26,8 +30,10 @@ _ENDINGS = {".m8": "blast", ".a3m": "a3m", ".sto": "stockholm", ".stk": "stockho
 class Search:
     """What a search found. `hits` has a row for each included hit, by query and then by E-value."""
 
-    def __init__(self, queries: pl.DataFrame, found: pl.DataFrame, targets: ProteinSet, inputs: list[str]) -> None:
-        self._queries = {row["protein"]: row for row in queries.to_dicts()}
+    def __init__(
+        self, queries: dict[str, Start], offset: int, found: pl.DataFrame, targets: ProteinSet, inputs: list[str]
+    ) -> None:
+        self._queries, self._offset = queries, offset  # They are the searched stretches, which begin so far in.
         self._targets, self._inputs = targets, inputs
         self._found = found.partition_by("query", as_dict=True)
         self._nothing = found.clear()
@@ -40,7 +46,7 @@ class Search:
         """One query's hits, with `aligned` as in A3M: a capital or dash for each searched residue of the query."""
         if query not in self._queries:
             raise InputError(f"There was no query {query!r}.", hint="A name is the first word of a header.")
-        rows = list(self._alignment(query).a3m_rows())[1:]
+        rows = [aligned(hit["residues"], hit["cigar"]) for hit in self._alignment(query).hits]
         return self.hits.filter(query=query).with_columns(aligned=pl.Series(rows, dtype=pl.String))
 
     def write(self, path: str | Path | None, format: str | None = None) -> None:
@@ -64,8 +70,8 @@ class Search:
             protein=self._targets.proteins["protein"].gather(found["sequence_id"]),
             seq_start=pl.col("start") + 1,
             seq_end="stop",
-            query_start=pl.col("first_column") + pl.col("query_offset") + 1,
-            query_end=pl.col("last_column") + pl.col("query_offset"),
+            query_start=pl.col("first_column") + self._offset + 1,
+            query_end=pl.col("last_column") + self._offset,
             bit_score=pl.col("bit_score").cast(pl.Float64).round(1),
             evalue=three_figures("evalue"),
             round="round",
@@ -78,7 +84,7 @@ class Search:
 
     def _alignment(self, name: str) -> Alignment:
         query, found = self._queries[name], self._found.get((name,), self._nothing)
-        length = len(query["residues"])
+        length = len(query.residues)
         starts, stops = found["start"].to_numpy(), found["stop"].to_numpy()
         paths = Paths.of(found, np.zeros(len(self._targets.proteins), np.int64))
         proteins = self._targets.proteins["residues"].gather(found["sequence_id"])
@@ -86,7 +92,23 @@ class Search:
             residues=proteins.str.slice(found["start"], found["stop"] - found["start"]),
             cigar=pl.Series(cigars(paths, np.arange(len(found)), starts, stops, length), dtype=pl.String),
         )
-        return Alignment(query | {"cigar": f"{length}M"}, hits.to_dicts())
+        first_row = {"protein": name, "seq_start": self._offset + 1, "seq_end": self._offset + length}
+        first_row |= {"residues": query.residues, "cigar": f"{length}M"}
+        members = [member.as_row() for member in query.members if member.row != query.residues]
+        return Alignment(first_row, _not_found_again(members, hits), hits.to_dicts())
+
+
+def _not_found_again(members: list[Row], hits: pl.DataFrame) -> list[Row]:
+    spans = defaultdict(list)
+    for protein, start, end in hits["protein", "seq_start", "seq_end"].iter_rows():
+        spans[protein].append((start, end))
+    return [
+        member
+        for member in members
+        if not any(
+            start <= (member["seq_start"] + member["seq_end"]) // 2 <= end for start, end in spans[member["protein"]]
+        )
+    ]
 
 
 def check_outputs(
@@ -120,7 +142,7 @@ def _files(path: str | Path | None, queries: Iterable[str]) -> list[tuple[str, l
 
 
 def search(
-    queries: ProteinSet,
+    queries: Starts,
     targets: ProteinSet,
     *,
     iterations: int = 5,
@@ -133,27 +155,26 @@ def search(
         raise InputError(f"There must be at least one iteration, not {iterations}.")
     if not 0 < inclusion <= 10:
         raise InputError(f"The inclusion threshold is an E-value above 0 and at most 10, not {inclusion}.")
-    stretches = _stretches(queries.proteins, region)
+    stretches = queries.by_name if region is None else _stretches(queries.by_name, *region)
     plan = Plan(iterations, THOROUGH._replace(max_evalue=inclusion), guard)
     prepared = Targets.of(targets.proteins["residues"], targets.domains)
-    found = in_tasks(in_pieces, of_sequences(stretches["residues"]), threads, _hits, prepared, plan)
+    starts = [
+        Query.of([one.row for one in start.members] or [start.residues], start.model) for start in stretches.values()
+    ]
+    found = in_tasks(in_pieces, starts, threads, _hits, prepared, plan)
     found = found.sort("profile", "evalue", "sequence_id", "start", "first_column")
-    searched = stretches[found["profile"]]
-    found = found.with_columns(query=searched["protein"], query_offset=searched["seq_start"] - 1)
-    return Search(stretches, found, targets, queries.files + targets.files)
+    found = found.with_columns(query=pl.Series(list(stretches)).gather(found["profile"]))
+    return Search(stretches, region[0] - 1 if region else 0, found, targets, queries.files + targets.files)
 
 
-def _stretches(queries: pl.DataFrame, region: tuple[int, int] | None) -> pl.DataFrame:
-    length = pl.col("residues").str.len_bytes().cast(pl.Int32)
-    if region is None:
-        return queries.with_columns(seq_start=1, seq_end=length)
-    start, end = region
+def _stretches(queries: dict[str, Start], start: int, end: int) -> dict[str, Start]:
     if not 1 <= start <= end:
         raise InputError(f"{start}-{end} is not a region.", hint="Count from 1, and put the start first.")
-    for name, residues in queries["protein", "residues"].iter_rows():
-        if len(residues) < end:
-            raise InputError(f"The region ends at {end}, but {name!r} has {len(residues)} residues.")
-    return queries.with_columns(pl.col("residues").str.slice(start - 1, end - start + 1), seq_start=start, seq_end=end)
+    for name, query in queries.items():
+        if len(query.residues) < end:
+            unit = "columns" if query.members or query.model is not None else "residues"
+            raise InputError(f"The region ends at {end}, but {name!r} has {len(query.residues)} {unit}.")
+    return {name: query.part(start - 1, end) for name, query in queries.items()}
 
 
 def _hits(queries: list[Query], targets: Targets, plan: Plan) -> pl.DataFrame:

@@ -18,6 +18,7 @@ COMPOSITION_REACH = 300  # Composition is taken over a hit and this many residue
 # A hit pays what composition alone earns a column, for this many columns times the root of its length. Chance
 # alignments are short and so pay in full; long ones are homologues, whose composition is alike by descent.
 COMPOSITION_COLUMNS = 5.7
+ITERATED_COMPOSITION_COLUMNS = 4.0  # A profile of many members is misled less often than one sequence is.
 CROSSING_BITS = 15  # What an alignment must gain in a neighbouring domain to be let into it, if both are certain.
 THOROUGH = search.Effort(shapes=6, words_per_column=4.0, chance_windows=2000.0)
 
@@ -44,13 +45,14 @@ class Targets(NamedTuple):
         return cls(sequences, fences)
 
 
-def find(profiles: Profiles, targets: Sequences, effort: search.Effort) -> pl.DataFrame:
+def find(profiles: Profiles, targets: Sequences, effort: search.Effort, iterated: bool = False) -> pl.DataFrame:
     looser = effort._replace(max_evalue=max(effort.max_evalue, FILTER_EVALUE))
-    hits = _rescored(search.find(profiles, targets, int(targets.lengths.sum()), looser), profiles, targets)
+    hits = search.find(profiles, targets, int(targets.lengths.sum()), looser)
+    hits = _rescored(hits, profiles, targets, ITERATED_COMPOSITION_COLUMNS if iterated else COMPOSITION_COLUMNS)
     return hits.filter(pl.col("evalue") <= effort.max_evalue)
 
 
-def _rescored(hits: pl.DataFrame, profiles: Profiles, targets: Sequences) -> pl.DataFrame:
+def _rescored(hits: pl.DataFrame, profiles: Profiles, targets: Sequences, columns: float) -> pl.DataFrame:
     """Scores less what composition explains, as between any two membrane proteins, and on the scale of our filters."""
     around = hits.with_columns(
         start=(pl.col("start") - COMPOSITION_REACH).clip(0),
@@ -59,7 +61,7 @@ def _rescored(hits: pl.DataFrame, profiles: Profiles, targets: Sequences) -> pl.
     rows = hits["first_column", "last_column"].to_numpy() + profiles.offsets[hits["profile"].to_numpy(), None]
     boxes = np.ascontiguousarray(np.column_stack([rows, *targets.spans(around)]))
     earned = composition_bits(profiles.rows, targets.residues, boxes).clip(0)
-    cost = COMPOSITION_COLUMNS * earned / np.sqrt(rows[:, 1] - rows[:, 0])
+    cost = columns * earned / np.sqrt(rows[:, 1] - rows[:, 0])
     return hits.with_columns(
         bit_score=pl.col("bit_score") - cost,
         evalue=CHANCE_FACTOR * pl.col("evalue") * 2 ** cost.clip(max=1000),

@@ -24,3 +24,14 @@ class Evolution:
 @pytest.fixture
 def evolution():
     return Evolution()
+
+
+@pytest.fixture
+def lure(evolution):
+    """A query and targets. A chance likeness to its tail leads from `both` into a domain with relatives of its own."""
+    domain, neighbour = evolution.protein(200), evolution.protein(90)
+    tail = "".join(
+        a if k % 5 == 4 else b for k, (a, b) in enumerate(zip(neighbour, evolution.protein(90), strict=True))
+    )
+    targets = {"both": domain + neighbour} | {f"other{k}": evolution.relative(neighbour, 0.9) for k in range(5)}
+    return domain + tail, targets | evolution.decoys(300)

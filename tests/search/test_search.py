@@ -12,7 +12,7 @@ from everestdb.database.alignment import match_columns
 from everestdb.engine import search as search_engine
 from everestdb.homologues import guard
 from everestdb.homologues.iterate import Plan, iterate
-from everestdb.homologues.queries import of_sequences
+from everestdb.homologues.queries import Query
 from everestdb.homologues.targets import THOROUGH, Targets, find
 from everestdb.inputs.proteins import read_proteins
 from everestdb.kernels.complexity import masked
@@ -66,14 +66,9 @@ def test_later_rounds_reach_relatives_of_relatives(search, evolution):
     assert "step3" not in search(*arguments, iterations=1).hits["protein"]
 
 
-def test_the_guard_keeps_a_neighbouring_domain_out(search, evolution):
-    # A chance likeness to the query's tail carries one alignment into a neighbour, which has relatives of its own.
-    domain, neighbour = evolution.protein(200), evolution.protein(90)
-    tail = "".join(
-        a if k % 5 == 4 else b for k, (a, b) in enumerate(zip(neighbour, evolution.protein(90), strict=True))
-    )
-    targets = {"both": domain + neighbour} | {f"other{k}": evolution.relative(neighbour, 0.9) for k in range(5)}
-    arguments = {"query": domain + tail}, targets | evolution.decoys(300)
+def test_the_guard_keeps_a_neighbouring_domain_out(search, lure):
+    query, targets = lure
+    arguments = {"query": query}, targets
     assert "other0" in search(*arguments, guard=False).hits["protein"]
     [hit] = search(*arguments).hits.to_dicts()
     assert hit["protein"] == "both" and hit["seq_end"] <= 215 and hit["unguarded_end"] > 240
@@ -82,14 +77,14 @@ def test_the_guard_keeps_a_neighbouring_domain_out(search, evolution):
 def test_a_hit_feeds_the_profile_with_its_first_ends(evolution):
     domain = evolution.protein(100)
     targets = Targets.of(pl.Series([domain]))
-    hits = iterate(of_sequences(pl.Series([domain])), targets, PLAN).hits
+    hits = iterate([Query.of([domain])], targets, PLAN).hits
     held = guard.held(hits.with_columns(joined_start=20, joined_stop=70), targets.sequences)
     assert held.select("start", "stop", "first_column", "last_column", "path").row(0) == (20, 70, 20, 70, [50])
 
 
 def test_a_known_domain_stops_a_short_extension(evolution):
     domain, neighbour = evolution.protein(100), evolution.protein(100)
-    query, proteins = of_sequences(pl.Series([domain + neighbour[:5]])), pl.Series([domain + neighbour])
+    query, proteins = [Query.of([domain + neighbour[:5]])], pl.Series([domain + neighbour])
     domains = pl.DataFrame({"sequence_id": [0, 0], "start": [0, 100], "stop": [100, 200], "confidence": 1.0})
     doubtful = domains.with_columns(confidence=pl.Series([1.0, 0.1]))
     assert iterate(query, Targets.of(proteins), PLAN).hits["stop"].to_list() == [105]
