@@ -1,80 +1,133 @@
 """Score `everestdb boundaries` on proteins whose domains are known from their structures.
 
-    python benchmarks/boundaries.py DATA SCORERS WORK [--sample 1000] [--psiblast 40]
+    python benchmarks/boundaries.py DATA [--tests "only a build"] [--sample 1000] [--psiblast 40]
 
-DATA holds the protein sets, and SCORERS holds the scorer, boundaries.py. CPU seconds are of whole commands on one
-thread, start-up included.
+DATA holds the protein sets. psiblast must be on the PATH to be timed (Debian: ncbi-blast+). CPU seconds are of whole
+commands on one thread, start-up included.
 """
 
 import argparse
-import json
-import sys
+import tempfile
+from collections import Counter
+from math import prod, sqrt
 from pathlib import Path
+from typing import NamedTuple
 
 import polars as pl
+from labelled import read_domains, read_sequences, write_fasta
 from measuring import EVERESTDB, run, show
-
-from everestdb.inputs.proteins import read_proteins
 
 KNOWN, OTHER, HOMOLOGUES = "scope207_40", "fupred_scope207", "swissprot2014_114k"
 TOLERANCE = 20
-# The queries, whether there are homologues, and the options.
+
+
+class Test(NamedTuple):
+    queries: str
+    leaving_out: str | None  # None for no known domains at all, but a build of the homologues.
+    homologues: bool = True
+
+
 TESTS = {
-    "jack-knife": (KNOWN, True, "--max-identity=1"),
-    "no homologues": (KNOWN, False, "--max-identity=1"),
-    "FUpred's set": (OTHER, True, "--max-identity=0.4"),
-    "family left out": (KNOWN, True, "--leave-out=family"),
-    "superfamily left out": (KNOWN, True, "--leave-out=clan"),
+    "jack-knife": Test(KNOWN, "--max-identity=1"),
+    "no homologues": Test(KNOWN, "--max-identity=1", homologues=False),
+    "FUpred's set": Test(OTHER, "--max-identity=0.4"),
+    "family left out": Test(KNOWN, "--leave-out=family"),
+    "superfamily left out": Test(KNOWN, "--leave-out=clan"),
+    "only a build": Test(KNOWN, None),
 }
 
 
-def sampled(data: Path, name: str, size: int | None) -> tuple[pl.DataFrame, pl.DataFrame]:
-    proteins = read_proteins(data / f"{name}.fasta.gz").proteins.sample(fraction=1, shuffle=True, seed=7)[:size]
-    domains = pl.read_csv(data / f"{name}.domains.tsv.gz", separator="\t", quote_char=None)
-    return proteins, domains.join(proteins, on="protein", how="semi", maintain_order="left")
+def sampled(data: Path, name: str, size: int | None) -> list[tuple[str, str]]:
+    proteins = pl.DataFrame(list(read_sequences(data, name).items()), orient="row")
+    return proteins.sample(fraction=1, shuffle=True, seed=7)[:size].rows()
 
 
-def write_fasta(proteins: pl.DataFrame, path: Path) -> Path:
-    path.write_text("".join(f">{name}\n{residues}\n" for name, residues in proteins["protein", "residues"].rows()))
-    return path
+def true_boundaries(domains: pl.DataFrame) -> dict[str, list[float]]:
+    """Each protein's, halfway between neighbouring domains."""
+    halfway = (pl.col("start") + pl.col("end").shift()) / 2
+    return dict(domains.sort("start").group_by("protein").agg(halfway.drop_nulls()).rows())
 
 
-def predict(data: Path, work: Path, proteins: pl.DataFrame, homologues: bool, option: str) -> float:
-    """Writes WORK/calls.tsv, and returns the CPU seconds."""
-    known = ("--known", data / f"{KNOWN}.fasta.gz", "--known-domains", work / "known.tsv")
-    more = ("--homologues", data / f"{HOMOLOGUES}.fasta.gz") * homologues
-    queries = write_fasta(proteins, work / "queries.fasta")
-    return run(EVERESTDB, "boundaries", queries, *known, *more, option, "-t1", "-o", work / "calls.tsv")[1]
+def reference(test: Test, data: Path, work: Path, earlier: Path | None = None) -> list[str | Path]:
+    """The options that say what is known."""
+    homologues = data / f"{HOMOLOGUES}.fasta.gz"
+    if test.leaving_out is None:
+        run(EVERESTDB, "build", homologues, "-o", work / "build.duckdb", *(["--from", earlier] if earlier else []))
+        return ["--db", work / "build.duckdb"]
+    known: list[str | Path] = [
+        "--known",
+        data / f"{KNOWN}.fasta.gz",
+        "--known-domains",
+        data / f"{KNOWN}.domains.tsv.gz",
+    ]
+    return [*known, test.leaving_out, *(["--homologues", homologues] if test.homologues else [])]
 
 
-def judged(calls: pl.DataFrame, domains: pl.DataFrame) -> pl.DataFrame:
+def predict(queries: list[tuple[str, str]], options: list[str | Path], work: Path) -> tuple[pl.DataFrame, float]:
+    """The calls, and CPU seconds."""
+    fasta, calls = write_fasta(queries, work / "queries.fasta"), work / "calls.tsv"
+    _, seconds = run(EVERESTDB, "boundaries", fasta, *options, "-t1", "-o", calls)
+    return pl.read_csv(calls, separator="\t", infer_schema_length=None), seconds
+
+
+def scores(calls: pl.DataFrame, truth: dict[str, list[float]]) -> dict[str, float]:
+    """The FIEFDom paper's percentages. F1 also counts the cuts in single domains; MCC is for one against several."""
+    verdicts: Counter[tuple[bool, bool]] = Counter()  # By whether a protein has boundaries, and whether it was cut.
+    right = extra = missed = 0
+    for protein, unused in calls.group_by("protein").agg(pl.col("position").drop_nulls().sort()).iter_rows():
+        verdicts[bool(truth[protein]), bool(unused)] += 1
+        for boundary in truth[protein]:
+            match = next((position for position in unused if abs(position - boundary) <= TOLERANCE), None)
+            if match is None:
+                missed += 1
+            else:
+                right += 1
+                unused.remove(match)
+        extra += len(unused) if truth[protein] else 0
+    whole, spoilt, overlooked, cut = (verdicts[has, was] for has in (False, True) for was in (False, True))
+    margins = prod((whole + spoilt, whole + overlooked, cut + spoilt, cut + overlooked))
+    return {
+        "one_domain": 100 * whole / (whole + spoilt),
+        "multi_domain": 100 * right / (right + extra + missed),
+        "specificity": 100 * right / max(1, right + extra),
+        "sensitivity": 100 * right / (right + missed),
+        "f1": 200 * right / (calls["position"].count() + right + missed),
+        "mcc": (whole * cut - spoilt * overlooked) / sqrt(max(1, margins)),
+    }
+
+
+def by_confidence(calls: pl.DataFrame, truth: dict[str, list[float]]) -> pl.DataFrame:
     """How often each kind of call is right. For `no evidence`, that is how often the protein has one domain."""
-    cuts = domains.sort("protein", "start").select("protein", cut=pl.col("end").shift().over("protein")).drop_nulls()
-    errors = calls.join(cuts, on="protein", how="left").group_by(calls.columns)
+    errors = [
+        min((abs((position or 0) - boundary) for boundary in truth[protein]), default=None)
+        for protein, position in calls["protein", "position"].iter_rows()
+    ]
     error = pl.col("error")
+    placed = pl.col("right") & pl.col("position").is_not_null()
     return (
-        errors.agg(error=(pl.col("position") - pl.col("cut")).abs().min(), one_domain=pl.col("cut").is_null().all())
-        .with_columns(right=pl.when(call="boundary").then(error <= TOLERANCE).otherwise("one_domain").fill_null(False))
-        .group_by("call", confident=pl.col("confidence") >= 0.8)
+        calls.with_columns(error=pl.Series(errors, dtype=pl.Float64))
+        .with_columns(
+            right=pl.when(call="boundary").then(error <= TOLERANCE).otherwise(error.is_null()).fill_null(False)
+        )
+        .group_by("call", at_least=sum(step * (pl.col("confidence") >= bar) for step, bar in ((0.5, 0.5), (0.3, 0.8))))
         .agg(
             n=pl.len(),
             right=100 * pl.col("right").mean(),
-            median_error=error.filter("right").median(),
-            within_uncertainty=100 * (error <= pl.col("uncertainty")).filter("right").mean(),
+            median_error=error.filter(placed).median(),
+            within_uncertainty=100 * (error <= pl.col("uncertainty")).filter(placed).mean(),
         )
-        .sort("call", "confident")
+        .sort("call", "at_least")
     )
 
 
-def psiblast_seconds(data: Path, work: Path, queries: pl.DataFrame) -> float:
+def psiblast_seconds(queries: list[tuple[str, str]], data: Path, work: Path) -> float:
     """The paper's two runs for each query: three rounds for the profile, then its fragments up to an E of 10,000."""
     for name in (HOMOLOGUES, KNOWN):
-        fasta = write_fasta(read_proteins(data / f"{name}.fasta.gz").proteins, work / f"{name}.fasta")
-        run("makeblastdb", "-dbtype", "prot", "-in", fasta, "-out", work / name)
+        run("makeblastdb", "-dbtype", "prot", "-in", write_fasta(read_sequences(data, name).items(), work / name))
     seconds, profile = 0.0, work / "profile"
     quiet = ("-outfmt", "6", "-logfile", work / "psiblast.log")
-    for query in queries.iter_slices(1):
-        fasta = write_fasta(query, work / "one.fasta")
+    for query in queries:
+        fasta = write_fasta([query], work / "one.fasta")
         profile.unlink(missing_ok=True)
         first = ("-query", fasta, "-db", work / HOMOLOGUES, "-num_iterations", "3", "-out_pssm", profile)
         seconds += run("psiblast", *first, *quiet)[1]
@@ -83,34 +136,36 @@ def psiblast_seconds(data: Path, work: Path, queries: pl.DataFrame) -> float:
     return seconds
 
 
+def measure(arguments: argparse.Namespace, work: Path) -> None:
+    data, figures = arguments.data, []
+    for name in dict.fromkeys(arguments.tests):
+        test = TESTS[name]
+        queries, truth = (
+            sampled(data, test.queries, arguments.sample),
+            true_boundaries(read_domains(data, test.queries)),
+        )
+        calls, seconds = predict(queries, reference(test, data, work, arguments.earlier), work)
+        figures.append({"test": name, "queries": len(queries), **scores(calls, truth), "cpu": seconds})
+        show(f"Calls: {name}", by_confidence(calls, truth))
+    show("Scores", pl.DataFrame(figures), precision=3)
+    if arguments.psiblast:
+        queries = sampled(data, KNOWN, arguments.psiblast)
+        seconds = predict(queries, reference(TESTS["jack-knife"], data, work), work)[1]
+        times = {"everestdb": seconds, "psiblast": psiblast_seconds(queries, data, work)}
+        show(f"CPU seconds for {len(queries)} queries", pl.DataFrame(times))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    for name in ("data", "scorers", "work"):
-        parser.add_argument(name, type=Path)
+    parser.add_argument("data", type=Path)
     parser.add_argument("--sample", type=int, metavar="N", help="use this many queries of each set")
     parser.add_argument("--tests", nargs="*", choices=list(TESTS), default=list(TESTS))
     parser.add_argument("--psiblast", type=int, metavar="N", help="time psiblast and everestdb on this many queries")
-    arguments = parser.parse_args()
-    data, work = arguments.data, arguments.work
-    work.mkdir(parents=True, exist_ok=True)
-    sampled(data, KNOWN, None)[1].write_csv(work / "known.tsv", separator="\t")
-
-    figures = []
-    for test in arguments.tests:
-        name, homologues, option = TESTS[test]
-        proteins, domains = sampled(data, name, arguments.sample)
-        domains.write_csv(work / "truth.tsv", separator="\t")
-        seconds = predict(data, work, proteins, homologues, option)
-        scores = run(sys.executable, arguments.scorers / "boundaries.py", work / "calls.tsv", work / "truth.tsv")[0]
-        figures.append({"test": test, "queries": len(proteins), **json.loads(scores), "cpu": seconds})
-        show(
-            f"Calls: {test}", judged(pl.read_csv(work / "calls.tsv", separator="\t", infer_schema_length=None), domains)
-        )
-    show("Scores", pl.DataFrame(figures), precision=3)
-    if arguments.psiblast:
-        queries = sampled(data, KNOWN, arguments.psiblast)[0]
-        ours, theirs = predict(data, work, queries, True, "--max-identity=1"), psiblast_seconds(data, work, queries)
-        show(f"CPU seconds for {len(queries)} queries", pl.DataFrame({"everestdb": ours, "psiblast": theirs}))
+    parser.add_argument(
+        "--from", dest="earlier", type=Path, metavar="FILE", help="as in `everestdb build`: reuse unchanged stages"
+    )
+    with tempfile.TemporaryDirectory() as work:
+        measure(parser.parse_args(), Path(work))
 
 
 if __name__ == "__main__":

@@ -1,143 +1,155 @@
-"""Score `everestdb search` on the over-extension benchmark of Gonzalez and Pearson (2010), beside its peers.
+"""Score `everestdb search` beside psiblast and jackhmmer, and check its E-values on shuffled proteins.
 
-    python benchmarks/search.py DATA SCORERS WORK
+    python benchmarks/search.py DATA [--set pfam_xref_bacteria] [--seeds 1 2 3] [--tools everestdb] [--keep FOLDER]
 
-DATA holds the labelled protein sets, and SCORERS holds overextension.py and peers.py. The peers, psiblast and
-jackhmmer, run once for each folder in WORK. CPU seconds are of whole commands on one thread, start-up included.
+DATA holds the labelled protein sets. The peers must be on the PATH (Debian: ncbi-blast+ and hmmer). CPU seconds are of
+whole commands on one thread, start-up included.
 """
 
 import argparse
+import hashlib
+import io
 import json
-import sys
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
-import numpy as np
 import polars as pl
+from labelled import read_domains, read_sequences, write_fasta
 from measuring import EVERESTDB, run, show
+from overextension import Trial, draw, judge
 
-import everestdb
+from everestdb.engine.hmmer import build_hmm
 from everestdb.homologues.iterate import Plan, iterate
+from everestdb.homologues.queries import Query
 from everestdb.homologues.targets import THOROUGH, Targets, find
-from everestdb.inputs.proteins import read_proteins
 from everestdb.kernels.complexity import masked
 from everestdb.kernels.profiles import Profiles, from_sequence
 
-CLASSES = ("true", "query", "library", "unrelated")
+ROUNDS, INCLUSION = "5", "0.002"
+# Pfam labels only a part of this domain on most P-type ATPases, so every tool's whole alignments there count as errors.
+PARTLY_LABELLED = "PF00702"
 EVALUES = (0.002, 0.01, 0.1, 1.0)
-N_CHANCE_QUERIES = 2000
+N_CHANCE_QUERIES, CHANCE_LENGTH = 2000, 400
+_HITS = pl.Schema({"query": pl.String(), "protein": pl.String(), "seq_start": pl.Int64(), "seq_end": pl.Int64()})
+
+Found = tuple[pl.DataFrame, float]  # The last round's included hits, and CPU seconds.
 
 
-def tool_figures(folder: Path, scorers: Path) -> Iterator[dict]:
-    if not (folder / "peers.json").exists():
-        (folder / "peers.json").write_text(run(sys.executable, scorers / "peers.py", "search", folder)[0])
-    seconds = json.loads((folder / "peers.json").read_text())
-    for tool, switch in (("everestdb", "--guard"), ("everestdb --no-guard", "--no-guard")):
-        table, seconds[tool] = run(
-            EVERESTDB, "search", folder / "queries.fasta", folder / "library.fasta", "-t1", switch
+def everestdb(queries: dict[str, str], library: Path, *options: str) -> Found:
+    fasta = write_fasta(queries.items(), library.with_name("queries.fasta"))
+    return searched(fasta, library, *options)
+
+
+def from_hmms(queries: dict[str, str], library: Path) -> Found:
+    """Each query as the flat model that hmmbuild's entropy weighting makes of it."""
+    with (models := library.with_name("queries.hmm")).open("wb") as file:
+        for name, residues in queries.items():
+            model = build_hmm([residues])
+            model.name = name
+            model.write(file)
+    return searched(models, library)
+
+
+def searched(queries: Path, library: Path, *options: str) -> Found:
+    table, seconds = run(EVERESTDB, "search", queries, library, "-t1", "-n", ROUNDS, "--inclusion", INCLUSION, *options)
+    return pl.read_csv(io.StringIO(table), separator="\t", columns=_HITS.names(), schema_overrides=_HITS), seconds
+
+
+def psiblast(queries: dict[str, str], library: Path) -> Found:
+    rows, seconds = [], run("makeblastdb", "-dbtype", "prot", "-in", library)[1]
+    for query in queries.items():
+        report, more = run(
+            *("psiblast", "-query", write_fasta([query], library.with_name("queries.fasta")), "-db", library),
+            *("-num_iterations", ROUNDS, "-inclusion_ethresh", INCLUSION, "-evalue", INCLUSION),
+            *("-max_target_seqs", "10000", "-outfmt", "7 qseqid sseqid sstart send"),
+            *("-logfile", library.with_name("psiblast.log")),
         )
-        (folder / f"{tool}.tsv").write_text(table.replace("seq_start\tseq_end", "start\tend", 1))
-    for tool, cpu in seconds.items():
-        hits = folder / f"{tool}.tsv"
-        figures = json.loads(run(sys.executable, scorers / "overextension.py", "score", folder, hits)[0])
-        yield {"tool": tool, **figures, "extent": extent(folder, pl.read_csv(hits, separator="\t")), "cpu": cpu}
+        rows += [line.split("\t") for line in report.rpartition("# Iteration:")[2].splitlines() if "\t" in line]
+        seconds += more
+    return pl.DataFrame(rows, _HITS.names(), orient="row").cast(_HITS), seconds
 
 
-def on_domains(folder: Path, hits: pl.DataFrame) -> pl.DataFrame:
-    """A row for each labelled domain on a hit's protein, with the residues that they share."""
-    truth = json.loads((folder / "truth.json").read_text())
-    rows = [(protein, *domain) for protein, domains in truth["domains"].items() for domain in domains]
-    domains = pl.DataFrame(rows, ["protein", "first", "last", "family", "clan"], orient="row")
-    return (
-        hits.with_row_index("hit")
-        .join(domains, on="protein", how="left")
-        .with_columns(
-            shared=(pl.min_horizontal("end", "last") - pl.max_horizontal("start", "first") + 1).clip(0),
-            homologous=pl.col("clan").eq_missing(pl.col("query").replace_strict(truth["clan"])),
-        )
-    )
+def jackhmmer(queries: dict[str, str], library: Path) -> Found:
+    fasta, table = write_fasta(queries.items(), library.with_name("queries.fasta")), library.with_name("domains")
+    options = ("--cpu", "0", "-N", ROUNDS, "--incE", INCLUSION, "--incdomE", INCLUSION, "--noali", "-o", "/dev/null")
+    _, seconds = run("jackhmmer", *options, "--domtblout", table, fasta, library)
+    lines = (line.split() for line in table.read_text().splitlines() if not line.startswith("#"))
+    # The query, the target and the alignment's ends, where the domain's own E-value is good enough.
+    rows = [(line[3], line[0], *line[17:19]) for line in lines if float(line[12]) <= float(INCLUSION)]
+    return pl.DataFrame(rows, _HITS.names(), orient="row").cast(_HITS), seconds
 
 
-def extent(folder: Path, hits: pl.DataFrame) -> float:
-    """How much of a found domain is aligned, in percent: short alignments make few errors, and this shows the price."""
-    size = pl.col("last") - pl.col("first") + 1
-    found = on_domains(folder, hits).filter(
-        pl.col("family") == pl.col("query"),
-        2 * pl.col("shared") >= pl.min_horizontal(size, pl.col("end") - pl.col("start")),
-    )
-    by_domain = found.group_by("query", "protein", "first").agg(share=(pl.col("shared") / size).sum().clip(0, 1))
-    return 100 * by_domain.group_by("query").agg(pl.col("share").mean())["share"].to_numpy().mean()
+TOOLS: dict[str, Callable[[dict[str, str], Path], Found]] = {
+    "everestdb": everestdb,
+    "from an HMM": from_hmms,
+    "no-guard": lambda *inputs: everestdb(*inputs, "--no-guard"),
+    "psiblast": psiblast,
+    "jackhmmer": jackhmmer,
+}
+PEERS = ("psiblast", "jackhmmer")
 
 
-def classes(folder: Path, rounds: int, guard: bool) -> dict:
-    """The paper's classes in percent of a query's judged hits, and the number of true hits that a query has."""
-    queries = read_proteins(folder / "queries.fasta").proteins
-    lengths = dict(zip(queries["protein"], queries["residues"].str.len_bytes(), strict=True))
-    found = everestdb.search(
-        folder / "queries.fasta", folder / "library.fasta", iterations=rounds, guard=guard, threads=1
-    )
-    # The middle half of a query is its domain.
-    length = pl.col("query").replace_strict(lengths)
-    in_domain = pl.min_horizontal("query_end", 3 * length // 4) - pl.max_horizontal("query_start", length // 4 + 1) + 1
-    own, other = (pl.col("shared").filter(side).sum() for side in (pl.col("homologous"), ~pl.col("homologous")))
-    half = (pl.col("end") - pl.col("start") + 1) / 2
-    kinds = (
-        on_domains(folder, found.hits.rename({"seq_start": "start", "seq_end": "end"}))
-        .with_columns(own=own.over("hit"), other=other.over("hit"))
-        .unique("hit")
-        .filter((pl.col("own") > 0) | (pl.col("other") >= half) | pl.col("family").is_null())
-        .select(
-            "query",
-            kind=pl.when(pl.col("own") == 0)
-            .then(pl.lit("unrelated"))
-            .when(pl.col("own") < half)
-            .then(pl.lit("library"))
-            .when(2 * in_domain <= pl.col("query_end") - pl.col("query_start"))
-            .then(pl.lit("query"))
-            .otherwise(pl.lit("true")),
-        )
-    )
-    shares = kinds.group_by(by="query").agg((100 * (pl.col("kind") == kind).mean()).alias(kind) for kind in CLASSES)
-    n_true = len(kinds.filter(kind="true")) / len(queries)
-    return {"guard": guard, "round": rounds, "n_true": n_true, **shares.select(CLASSES).mean().row(0, named=True)}
+def kept(peer: str, queries: dict[str, str], library: Path, folder: Path) -> Found:
+    """What a peer found, from an earlier run on the same input if there was one."""
+    checksum = hashlib.sha256(repr((queries, ROUNDS, INCLUSION)).encode() + library.read_bytes()).hexdigest()
+    file = folder / f"{peer}-{checksum[:16]}.json"
+    if not file.exists():
+        hits, seconds = TOOLS[peer](queries, library)
+        folder.mkdir(parents=True, exist_ok=True)
+        file.write_text(json.dumps([hits.rows(), seconds]))
+    rows, seconds = json.loads(file.read_text())
+    return pl.DataFrame(rows, _HITS, orient="row"), seconds
 
 
-def chance_hits(folder: Path) -> Iterator[dict]:
-    """Hits for each query among shuffled proteins, at each E-value."""
-    library = read_proteins(folder / "library.fasta").proteins
-    parts = library.with_columns(decoy=pl.col("protein").str.starts_with("shuffled_")).partition_by(
-        "decoy", as_dict=True
-    )
-    real, shuffled = parts[False,]["residues"], parts[True,]["residues"]
-    queries = masked(real.shuffle(seed=1).head(N_CHANCE_QUERIES).str.head(400))
+def figures(trial: Trial, tools: list[str], keep: Path | None) -> Iterator[dict]:
+    with tempfile.TemporaryDirectory() as work:
+        library = write_fasta((trial.real | trial.shuffled).items(), Path(work, "library.fasta"))
+        for tool in tools:
+            inputs = trial.queries, library
+            hits, seconds = kept(tool, *inputs, keep) if keep and tool in PEERS else TOOLS[tool](*inputs)
+            others = trial._replace(
+                queries={name: query for name, query in trial.queries.items() if name != PARTLY_LABELLED}
+            )
+            without = {
+                f"errors without {PARTLY_LABELLED}": judge(others, hits.filter(pl.col("query") != PARTLY_LABELLED))[
+                    "errors"
+                ]
+            }
+            yield {"tool": tool, "queries": len(trial.queries), **judge(trial, hits), **without, "cpu": seconds}
+
+
+def chance_hits(trial: Trial) -> Iterator[dict]:
+    """Hits among the shuffled proteins, for each real one that is a query, over the E-value that they reach."""
+    real, shuffled = (pl.Series(list(proteins.values())) for proteins in (trial.real, trial.shuffled))
+    queries = [Query.of([residues[:CHANCE_LENGTH]]) for residues in real.shuffle(seed=1).head(N_CHANCE_QUERIES)]
+    single = Profiles.of([from_sequence(query.cells[0]) for query in queries])
     deep = iterate(queries, Targets.of(real), Plan(2, THOROUGH._replace(max_evalue=0.002, depth=100))).profiles
-    single = Profiles.of([from_sequence(queries.codes(query)) for query in range(len(queries.starts))])
     for name, profiles in (("one sequence", single), ("profile", deep)):
-        evalues = find(profiles, masked(shuffled), THOROUGH)["evalue"].to_numpy()
-        yield {"query": name} | {str(limit): np.sum(evalues <= limit) / len(queries.starts) for limit in EVALUES}
+        evalues = find(profiles, masked(shuffled), THOROUGH, iterated=profiles is deep)["evalue"]
+        yield {"query": name} | {str(limit): (evalues <= limit).sum() / len(queries) / limit for limit in EVALUES}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    for name in ("data", "scorers", "work"):
-        parser.add_argument(name, type=Path)
+    parser.add_argument("data", type=Path)
     parser.add_argument("--set", default="pfam31_proteomes")
-    parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3])
+    parser.add_argument("--seeds", type=int, nargs="+", default=list(range(1, 11)))
+    parser.add_argument("--tools", nargs="+", choices=list(TOOLS), default=list(TOOLS))
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the peers' hits here, so that they run once")
     arguments = parser.parse_args()
-    folders = [arguments.work / f"{arguments.set}_{seed}" for seed in arguments.seeds]
-    for seed, folder in zip(arguments.seeds, folders, strict=True):
-        make = ("make", arguments.data / arguments.set, folder, f"--seed={seed}")
-        run(sys.executable, arguments.scorers / "overextension.py", *make)
+    trial = partial(draw, read_sequences(arguments.data, arguments.set), read_domains(arguments.data, arguments.set))
 
     # This also compiles the kernels, so that the timed commands need not.
-    by_round = [
-        classes(folder, rounds, guard) for folder in folders for guard in (True, False) for rounds in range(1, 6)
-    ]
-    show("Classes by round", pl.DataFrame(by_round).group_by("guard", "round", maintain_order=True).mean())
-    figures = pl.DataFrame([{"set": f.name, **row} for f in folders for row in tool_figures(f, arguments.scorers)])
-    show("Each seed", figures)
-    show("Mean", figures.drop("set").group_by("tool", maintain_order=True).mean())
-    show("Chance hits for each query, by E-value", pl.DataFrame(chance_hits(folders[0])), precision=4)
+    show("Chance hits over their E-value", pl.DataFrame(chance_hits(trial(arguments.seeds[0]))))
+    table = pl.DataFrame(
+        {"seed": seed, **row}
+        for seed in arguments.seeds
+        for row in figures(trial(seed), arguments.tools, arguments.keep)
+    )
+    show("Each seed", table)
+    show("Mean", table.drop("seed").group_by("tool", maintain_order=True).mean())
 
 
 if __name__ == "__main__":
