@@ -61,6 +61,12 @@ def _list_parameters(context: click.Context, option: click.Parameter, wanted: bo
     help="The member database to take from an InterProScan or protein2ipr table.",
 )
 @click.option(
+    "--homologues",
+    metavar="FASTA",
+    type=Path,
+    help="Outside proteins, such as UniRef50. A few relatives of each stretch are kept, as evidence only.",
+)
+@click.option(
     "--set",
     "settings",
     metavar="NAME=VALUE",

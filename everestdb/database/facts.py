@@ -100,6 +100,7 @@ def about_family(family: Row) -> dict[str, str]:
         "Proteins": f"{family['n_proteins']:,} ({family['n_sequences']:,} distinct)",
         **_genes(family),
         "Sources": f"{family['n_sources']:,}",
+        "Homologues": f"{outside:,} more domains, outside" if (outside := family.get("n_homologue_domains")) else "",
         "Length": f"{family['median_length']:,} residues (median)",
         "Confidence": "" if family.get("orphaned") else f"{family['confidence']:.2f}",
         "Flags": ", ".join(family["flags"]),

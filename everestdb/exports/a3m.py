@@ -18,10 +18,10 @@ def write_family(selection: Selection, members: list[Row], handle: IO[str]) -> N
 
 
 def representative(members: list[Row]) -> Row:
-    """A member that can be folded, scores well, and has the model's columns and little else."""
+    """One of the user's own that can be folded, scores well, and has the model's columns and little else."""
 
     def merit(member: Row) -> tuple[bool, float]:
         n_matched = len(match_columns(member["aligned"]).replace("-", ""))
         return not _UNUSUAL.search(member["residues"]), member["bit_score"] * (n_matched / len(member["aligned"])) ** 2
 
-    return max(members, key=merit)
+    return max((member for member in members if not member.get("outside")), key=merit)

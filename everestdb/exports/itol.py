@@ -1,6 +1,7 @@
 """Architectures as a protein-domain dataset for iTOL."""
 
 from collections import Counter
+from itertools import chain
 from typing import IO
 
 from everestdb.database.queries import Row
@@ -15,6 +16,8 @@ def export(selection: Selection, handle: IO[str]) -> None:
     leaves = proteins = {protein["protein"]: protein for protein in selection.architectures()}
     if selection.by_domain:
         leaves = {selection.leaf(row): proteins[row["protein"]] for row in selection.domains().iter_rows(named=True)}
+        for row in chain.from_iterable(selection.homologues().values()):
+            leaves[selection.leaf(row)] = {"length": row["protein_length"], "resolved": [row]}
     uses = Counter(span["family"] for protein in leaves.values() for span in protein["resolved"])
     legend = [selection.looks[family] for family, _ in sorted(uses.most_common(MAX_LEGEND_ENTRIES))]
     lines = [["DATASET_DOMAINS"], ["SEPARATOR TAB"], ["DATASET_LABEL", "everestdb domains"], ["COLOR", "#555555"]]

@@ -15,7 +15,7 @@ CITATION = (
     "domains in all protein sequences. BMC Bioinformatics 7:277. doi:10.1186/1471-2105-7-277"
 )
 
-# What each stage adds to the text; nothing, if it decides nothing. A sentence may use {rounds} and {reference}.
+# What each stage adds to the text; nothing, if it decides nothing. A sentence may use {rounds} and the kinds of input.
 # Older databases name stages that are gone, so those stay. A stage whose method changes needs a new name.
 STAGES = {
     "ingest": "",
@@ -26,6 +26,7 @@ STAGES = {
     "enrol": "A profile of each known family's domains sought further members, and all were masked for discovery.",
     "defer": "A new family that found a known family's domains, or only flanked them, was counted as that family.",
     "draw": "",
+    "recruit": "A diverse few homologues of each stretch were taken from {homologues}, as evidence only.",
     "carry": "The existing families were searched for on the new proteins before new families were sought.",
     "redundancy": "One sequence stood for each set of near-identical ones.",
     "repeats": "Tandem repeats were reduced to their first and last unit.",
@@ -86,10 +87,10 @@ def _stages(ran: list[Row], described: set[str], files: list[Row]) -> list[str]:
     """A sentence for each stage that has not been described yet, in the order of their first runs."""
     n_rounds = max((step["round"] for step in ran), default=0)
     rounds = "one round" if n_rounds == 1 else f"each of {n_rounds} rounds"
-    reference = _named(file for file in files if file["kind"] == "reference")
+    inputs = {kind: _named(file for file in files if file["kind"] == kind) for kind in ("reference", "homologues")}
     stages = (stage for stage in dict.fromkeys(step["stage"] for step in ran) if stage not in described)
     return [
-        STAGES[stage].format(rounds=rounds, reference=reference) if stage in STAGES else f"The stage {stage} was run."
+        STAGES[stage].format(rounds=rounds, **inputs) if stage in STAGES else f"The stage {stage} was run."
         for stage in stages
         if STAGES.get(stage) != ""
     ]

@@ -63,11 +63,19 @@ class Selection:
         return domains if with_residues else domains.drop("residues", "cigar")
 
     def alignments(self) -> Iterator[list[Row]]:
-        """Each family's chosen domains, best first, with `aligned` as in A3M."""
-        domains = self.domains(with_residues=True)
+        """Each family's chosen domains, best first, with `aligned` as in A3M. Those on homologues are `outside`."""
+        domains, homologues = self.domains(with_residues=True), self.homologues()
         ordered = domains.sort("family", "bit_score", descending=[False, True], maintain_order=True)
-        for _, members in groupby(ordered.iter_rows(named=True), itemgetter("family")):
-            yield [member | {"aligned": aligned(member["residues"], member["cigar"])} for member in members]
+        for family, own in groupby(ordered.iter_rows(named=True), itemgetter("family")):
+            yield [
+                member | {"aligned": aligned(member["residues"], member["cigar"]), "outside": outside}
+                for outside, members in ((False, own), (True, homologues.get(family, [])))
+                for member in members
+            ]
+
+    def homologues(self) -> dict[str, list[Row]]:
+        """The chosen families' domains on outside homologues. Choosing proteins leaves these out."""
+        return {} if self.proteins else by_family(self.database.rows("export_homologues", families=self.families))
 
     def architectures(self, with_residues: bool = False) -> list[Row]:
         """The chosen proteins, each with its `resolved` domains and its `regions`."""

@@ -25,7 +25,7 @@ from everestdb.pipeline.runner import Run, is_under_way, run_plan
 from everestdb.pipeline.workspace import Purpose, Workspace
 
 # Work can still be resumed after these change, by going back to the earlier command, so it is not thrown away unasked.
-_USERS_CHOICES = ("command", "proteins", "known domains", "parameters")
+_USERS_CHOICES = ("command", "proteins", "known domains", "homologues", "parameters")
 
 
 @dataclass(frozen=True)

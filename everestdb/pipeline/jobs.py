@@ -16,6 +16,7 @@ from everestdb.events import Listener, Notice, ignore
 from everestdb.inputs.known_domains import DEFAULT_ANALYSIS, read_known_domains, refuse_idle_analysis
 from everestdb.inputs.lines import Lines
 from everestdb.inputs.proteins import ProteinInput, read_proteins
+from everestdb.inputs.streaming import ProteinStream
 from everestdb.parameters import DEFAULT_ROUNDS, Parameters
 from everestdb.pipeline import libraries
 from everestdb.pipeline.additions import new_proteins
@@ -37,6 +38,7 @@ def build(
     library: str | Path | None = None,
     clans: str | Path | None = None,
     analysis: str = DEFAULT_ANALYSIS,
+    homologues: str | Path | None = None,
     rounds: int | None = None,
     parameters: Parameters | None = None,
     settings: Mapping[str, object] | None = None,
@@ -64,13 +66,14 @@ def build(
     _refuse_mixed_knowledge(reference, known_domains, library, clans)
     chosen = checked(settings, all_parameters()) if settings else {}
     with claim(output) as workspace:
-        _refuse_input_as_output(output, [*paths, *filter(None, (table, library, clans))])
+        _refuse_input_as_output(output, [*paths, *filter(None, (table, library, clans, homologues))])
         _refuse_to_overwrite(output, force)
         earlier = _reusable(Path(reuse), on_event) if reuse else None
         given = _read(paths, on_event)
         known = read_known_domains(table, given.proteins, analysis, given.genes) if table else None
         if known:
             on_event(Notice(known.summary))
+        outside = ProteinStream(homologues) if homologues else None
         resources = Request(threads, memory, temp_dir, scheduler).grant(_n_residues(given))
         libraries.require_xgboost()
         from everestdb.library.cache import open_library
@@ -80,12 +83,13 @@ def build(
 
         warn_of_lost_edits(output, on_event)
         start = open_library(library, clans, on_event) if library else known if known_domains else None
-        plan = plans.build_plan(given, known if reference else None, rounds, on_event)
+        plan = plans.build_plan(given, known if reference else None, rounds, on_event, outside)
         plan = plans.with_parameters(known_start.for_build(plan, start) if start else plan, chosen)
         plan = plans.stopping_after(plan, until) if until else plan
         purpose = _purpose("build", given, rounds, chosen)
         purpose["known domains"] = f"{known.sha256} {analysis.lower()}" if known else ""
         purpose["known domains"] += f" drawn {start.sha256}" if start else ""
+        purpose["homologues"] = outside.identity if outside else ""
         job = Job(1, plan, purpose, resources, on_event, earlier, is_trial=bool(until))
         job.run(workspace, force, keep_intermediates)
         _refuse_to_overwrite(output, force)  # Hours may have passed.

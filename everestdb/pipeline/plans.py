@@ -6,6 +6,7 @@ from everestdb.errors import InputError
 from everestdb.events import Listener, Notice
 from everestdb.inputs.known_domains import KnownDomains
 from everestdb.inputs.proteins import ProteinInput
+from everestdb.inputs.streaming import ProteinStream
 from everestdb.pipeline.fingerprints import Planned
 from everestdb.pipeline.known_start import around_discovery
 from everestdb.pipeline.settings import Settings, declared, groups_for
@@ -22,6 +23,7 @@ from everestdb.stages.families.vote import vote
 from everestdb.stages.prepare.carry import carry
 from everestdb.stages.prepare.ingest import ingest
 from everestdb.stages.prepare.pairs import pairs
+from everestdb.stages.prepare.recruit import recruit
 from everestdb.stages.prepare.redundancy import redundancy
 from everestdb.stages.prepare.reference import reference
 from everestdb.stages.prepare.repeats import repeats
@@ -34,13 +36,20 @@ from everestdb.stages.rounds.reseed import reseed
 from everestdb.stages.rounds.select import select
 
 
-def build_plan(given: ProteinInput, known: KnownDomains | None, rounds: int, listener: Listener) -> list[Planned]:
+def build_plan(
+    given: ProteinInput,
+    known: KnownDomains | None,
+    rounds: int,
+    listener: Listener,
+    homologues: ProteinStream | None = None,
+) -> list[Planned]:
     trains = known is not None and is_enough_to_learn(known)
     if known and not trains:
         listener(Notice(f"Training needs {MIN_FAMILIES} known families, so the shipped selector is used."))
     return [
         Planned(ingest, 0, "Storing proteins", {"given": given}),
         *([Planned(reference, 0, "Storing known domains", {"known": known})] if known else []),
+        *([Planned(recruit, 0, "Finding outside homologues", {"homologues": homologues})] if homologues else []),
         *_discovery(rounds, trains),
     ]
 
@@ -86,7 +95,7 @@ def _discovery(rounds: int, trains: bool, adds: bool = False) -> list[Planned]:
 
 
 def all_parameters() -> dict[str, Field]:
-    return declared(planned.stage for planned in around_discovery(_discovery(rounds=2, trains=True)))
+    return declared([recruit, *(planned.stage for planned in around_discovery(_discovery(rounds=2, trains=True)))])
 
 
 def with_parameters(plan: list[Planned], settings: Settings) -> list[Planned]:

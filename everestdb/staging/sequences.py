@@ -61,6 +61,12 @@ def all_masked(step: Step) -> Sequences:
     return masked(step.read("all_sequences")["residues"])
 
 
+def on_own_proteins(step: Step, members: pl.DataFrame, family: str) -> pl.DataFrame:
+    """Without the families that lie only on outside homologues. It reads protein_records."""
+    is_own = pl.col("sequence_id").is_in(step.read("own_sequences")["sequence_id"].implode())
+    return members.filter(is_own.any().over(family))
+
+
 def search_space(step: Step) -> int:
     return step.read("search_space").item()
 

@@ -10,8 +10,8 @@ members AS (
     WHERE $families::VARCHAR[] IS NULL OR family IN (SELECT unnest($families::VARCHAR[]))
     GROUP BY family, sequence_id
 )
-SELECT family, residues, n_proteins, domains
+SELECT family, residues, coalesce(n_proteins, 1) AS n_proteins, domains
 FROM members
 JOIN sequences USING (sequence_id)
-JOIN copies USING (sequence_id)
+LEFT JOIN copies USING (sequence_id) -- An outside homologue has no protein.
 ORDER BY family, sequence_id;

@@ -36,7 +36,7 @@ COMMENT ON COLUMN steps.cpu_seconds IS 'All threads of the building process. Tim
 
 CREATE TABLE input_files (
     release   INTEGER NOT NULL,
-    kind      VARCHAR NOT NULL CHECK (kind IN ('sequences', 'reference')),
+    kind      VARCHAR NOT NULL CHECK (kind IN ('sequences', 'reference', 'homologues')),
     source    VARCHAR,
     path      VARCHAR NOT NULL,
     sha256    VARCHAR NOT NULL,

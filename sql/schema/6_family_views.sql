@@ -47,17 +47,20 @@ SELECT
     f.consensus,
     coalesce(g.name, g.family, k.known_name) AS known_name, k.known_coverage, coalesce(k.n_examined, 0) AS n_examined,
     CASE WHEN g.family IS NOT NULL OR NOT k.novel THEN 'known' WHEN k.novel THEN 'novel' WHEN EXISTS (FROM reference_domains) THEN 'not examined' END AS novelty,
-    if(g.family IS NULL, 'discovered', 'known') AS origin, coalesce(s.n_genes, s.n_proteins) AS n_genes
+    if(g.family IS NULL, 'discovered', 'known') AS origin, coalesce(s.n_genes, s.n_proteins) AS n_genes,
+    coalesce(h.n_domains, 0) AS n_homologue_domains
 FROM family_records AS f
 JOIN family_summaries AS s ON s.family = f.family
 LEFT JOIN reference_matches AS m ON m.family = f.family
 LEFT JOIN family_novelty AS k ON k.family = f.family
 LEFT JOIN family_notes AS n ON n.family = f.family
+LEFT JOIN (SELECT family, count(*)::INTEGER AS n_domains FROM homologue_domains GROUP BY family) AS h ON h.family = f.family
 LEFT JOIN known_families AS g ON g.family = f.family;
 COMMENT ON VIEW families IS 'One row per family. Ids that were merged away or retired are in family_history.';
 COMMENT ON COLUMN families.family IS 'An id such as EV000042, kept when proteins are added, or a known family''s accession.';
 COMMENT ON COLUMN families.label IS 'A description drawn from the members'' headers, or the first member''s name when they have none.';
 COMMENT ON COLUMN families.n_domains IS 'Domains in the family.';
+COMMENT ON COLUMN families.n_homologue_domains IS 'Its rows in homologue_domains, which no other count includes.';
 COMMENT ON COLUMN families.n_proteins IS 'Proteins with at least one of them.';
 COMMENT ON COLUMN families.n_genes IS 'Genes of those proteins: isoforms count once, and each locus of a protein counts.';
 COMMENT ON COLUMN families.n_sequences IS 'Distinct sequences among those proteins.';

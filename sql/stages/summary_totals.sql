@@ -35,7 +35,7 @@ annotated AS (
 SELECT
     (SELECT count(DISTINCT source) FROM protein_records) AS n_sources,
     (SELECT count(*) FROM protein_records) AS n_proteins,
-    (SELECT count(*) FROM sequences) AS n_sequences,
+    (SELECT count(DISTINCT sequence_id) FROM protein_records) AS n_sequences,
     (SELECT coalesce(sum(length), 0)::BIGINT FROM protein_records JOIN sequences USING (sequence_id)) AS n_residues,
     (SELECT count(DISTINCT family) FROM domain_records) AS n_families,
     coalesce(sum(n_found), 0)::BIGINT AS n_domains,

@@ -42,7 +42,7 @@ class Alignment(Editing):
 
     def fill(self, fetched: tuple[list[Row], list[float]]) -> None:
         first, self._conservation = fetched
-        n_rows = self.family["n_domains"] if first else 0
+        n_rows = self.family["n_domains"] + self.family["n_homologue_domains"] if first else 0
         self.show(first, n_rows, partial(self.database.alignment, self.family_id), self.cursor)
 
     def action_slide(self, step: int) -> None:
@@ -85,7 +85,7 @@ class Alignment(Editing):
             if columns.start <= column < columns.stop:
                 line.stylize("underline", column - columns.start, column - columns.start + 1)
         where = muted(f"/{member['seq_start']}-{member['seq_end']} ")
-        name = protein_link(member["protein"])
+        name = (muted if member["outside"] else protein_link)(member["protein"])
         name.truncate(_name_width(width) - len(where), overflow="ellipsis")
         return [fit(name + where, _name_width(width)) + self._marked(line, columns)]
 

@@ -37,12 +37,13 @@ def write_families(site: Site) -> None:
     for members, model in zip(site.selection.alignments(), hmm.models(site.selection), strict=True):
         family = site.families[members[0]["family"]]
         id, file = family["family"], site.selection.file_name(family["family"])
+        own = [member for member in members if not member["outside"]]
         sections = {
             "Logo": [figure(logo(model), f"{file}_logo", _LOGO_CAPTION)],
-            "Architectures": [_architectures(site, members, file)],
+            "Architectures": [_architectures(site, own, file)],
             "Alignment": _alignment(site, members, model.consensus or ""),
             "Spread of ends": [_ends(measures[id], file)],
-            "Sources": _sources(members),
+            "Sources": _sources(own),
             "Relations": _relations(site, links.get(id, [])),
             "Gene neighbours": _gene_neighbours(site, id, neighbours.get(id, []), file),
         }

@@ -10,7 +10,7 @@ from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.fitting import MIN_SCORE, align_within
 from everestdb.kernels.profiles import from_sequence
 from everestdb.staging.contract import Output, Step, parameter, parameters, stage
-from everestdb.staging.sequences import all_masked
+from everestdb.staging.sequences import all_masked, on_own_proteins
 
 STRETCHES_PER_TASK = 5000
 
@@ -23,6 +23,7 @@ class Linking:
 @stage(
     reads=[
         "sequences",
+        "protein_records",
         "representatives",
         "isoform_records",
         "picks",
@@ -42,6 +43,7 @@ def link(step: Step, linking: Linking) -> Iterator[Output]:
     new = pl.concat([members, *on_copies], how="vertical_relaxed").join(
         step.read("picks").select("pick_id", "confidence"), "pick_id"
     )
+    new = on_own_proteins(step, new, "pick_id")
     number = pl.col("pick_id").rank("dense").cast(pl.Int64) + step.read("last_numbers")["alternative"].item()
     new = new.with_columns(family="EA" + number.cast(pl.String).str.zfill(6)).drop("pick_id")
     other_level = pl.concat([step.read("alternative_records"), new], how="diagonal_relaxed")

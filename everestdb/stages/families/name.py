@@ -14,12 +14,13 @@ from everestdb.staging.contract import Output, Step, stage
 from everestdb.staging.flags import family_flags
 from everestdb.staging.history import history
 from everestdb.staging.keeping import Keeping
-from everestdb.staging.sequences import WORKING_TABLES, Genes, all_sequences, genes
+from everestdb.staging.sequences import WORKING_TABLES, Genes, all_sequences, genes, on_own_proteins
 
 
 @stage(
     reads=[
         *WORKING_TABLES,
+        "protein_records",
         "picks",
         "model_sets",
         "voted_domains",
@@ -41,6 +42,7 @@ def name(step: Step, keeping: Keeping) -> Iterator[Output]:
     offered = pl.concat([old_domains, step.read("voted_domains").select(as_family, pl.exclude("pick_id"))])
     offered = rated(offered.join(confidences, "family", maintain_order="left"))
     domains = _settled(offered, confidences, old_families["family"], genes(step), keeping)
+    domains = on_own_proteins(step, domains, "family")
 
     sizes = domains.group_by("family").len()
     new = picks.join(sizes, "family").sort(-pl.col("len").cast(pl.Int64), "pick_id")
