@@ -126,6 +126,8 @@ def best_match(family: Row) -> str:
         return "known"
     if family["novelty"] in ("novel", "not examined"):
         return family["novelty"]
+    if family.get("far_branch"):
+        return f"a far branch of {family['nearest_name']} (E-value {family['nearest_evalue']:.0e})"
     if family["reference_family"] is None:
         return "overlaps known domains" if family["novelty"] else ""
     names = " ".join(filter(None, (family["reference_family"], family["reference_name"])))

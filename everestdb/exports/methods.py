@@ -48,6 +48,8 @@ STAGES = {
     "hmms": "A HMMER3 model was built for each family.",
     "regions": "Signal peptides, membrane helices, coiled coils and disorder were predicted between the domains.",
     "link": "",
+    "relate": "The families were compared with one another, profile against profile.",
+    "relate_to_library": "They were compared with the library's models in the same way.",
     "summarise": "",
 }
 

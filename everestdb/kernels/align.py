@@ -65,7 +65,7 @@ def fill(table: np.ndarray, first: int, width: int, codes: np.ndarray, cells: np
 
 
 @kernel
-def _trace(
+def trace(
     table: np.ndarray, first: int, width: int, codes: np.ndarray, cells: np.ndarray, i: int, j: int, runs: np.ndarray
 ) -> tuple[int, int, int]:
     """Walk back from a match: (first residue, first column, number of runs), with the runs last to first."""
@@ -130,7 +130,7 @@ def align(
                 column = 0
                 while cells[(last + 2) * width + column] != tops[last] + ZERO:
                     column += 1
-                head, first_column, count = _trace(table, first, width, codes, cells, last, column, runs)
+                head, first_column, count = trace(table, first, width, codes, cells, last, column, runs)
                 if n_found == len(found):
                     found = grown(found, n_found)
                 if n_runs + count > len(paths):

@@ -2,7 +2,6 @@
 
 import json
 from pathlib import Path
-from typing import NamedTuple
 
 from everestdb.database import store
 from everestdb.errors import InputError
@@ -12,6 +11,7 @@ from everestdb.inputs.names import plain
 from everestdb.library.cache import Library, cached_library, open_library
 from everestdb.pipeline.fingerprints import Planned
 from everestdb.stages.families.name import name
+from everestdb.stages.families.relate import relate_to_library
 from everestdb.stages.known.defer import defer
 from everestdb.stages.known.draw import draw
 from everestdb.stages.known.enrol import enrol
@@ -19,21 +19,12 @@ from everestdb.stages.known.given import known_library, known_table
 from everestdb.stages.known.recognise import recognise
 
 
-class Applied(NamedTuple):
-    library: Library
-    is_drawn: bool
-    is_reference: bool
-
-
 def for_build(plan: list[Planned], known: Library | KnownDomains) -> list[Planned]:
-    if isinstance(known, Library):
-        first = [
-            Planned(known_library, 0, "Storing the library's families", {"library": known}),
-            _recognising(Applied(known, is_drawn=True, is_reference=True)),
-        ]
-    else:
-        first = [Planned(known_table, 0, "Storing known domains", {"known": known})]
-    return _after_input(around_discovery(plan), first)
+    plan = around_discovery(plan)
+    if not isinstance(known, Library):
+        return _after_input(plan, Planned(known_table, 0, "Storing known domains", {"known": known}))
+    plan = _after_input(plan, Planned(known_library, 0, "Storing the library's families", {"library": known}))
+    return _applying(plan, known, is_drawn=True, is_reference=True)
 
 
 def for_add(
@@ -47,13 +38,12 @@ def for_add(
             f"{plain(str(moved))} is not a library that this database was built or annotated with.",
             hint="Leave --library out. To use another library, build again or run annotate.",
         )
-    applied = [
-        Applied(_found_again(path, sha256, at_hand, say).with_clans(json.loads(clans)), is_drawn, is_reference)
-        for path, sha256, clans, is_drawn, is_reference in rows
-    ]
     if connection.execute("FROM known_families LIMIT 1").fetchall():
         plan = around_discovery(plan)
-    return _after_input(plan, list(map(_recognising, applied)))
+    for path, sha256, clans, is_drawn, is_reference in rows:
+        library = _found_again(path, sha256, at_hand, say).with_clans(json.loads(clans))
+        plan = _applying(plan, library, is_drawn=is_drawn, is_reference=is_reference)
+    return plan
 
 
 def around_discovery(plan: list[Planned]) -> list[Planned]:
@@ -66,16 +56,17 @@ def around_discovery(plan: list[Planned]) -> list[Planned]:
         Planned(draw, 0, "Drawing known families", {}),
         *plan[settling + 1 :],
     ]
-    return _after_input(plan, [Planned(enrol, 0, "Finding what known families missed", {})])
+    return _after_input(plan, Planned(enrol, 0, "Finding what known families missed", {}))
 
 
-def _recognising(applied: Applied) -> Planned:
-    return Planned(recognise, 0, "Searching with the library", applied._asdict())
+def _applying(plan: list[Planned], library: Library, **uses: bool) -> list[Planned]:
+    plan = _after_input(plan, Planned(recognise, 0, "Searching with the library", {"library": library, **uses}))
+    return [*plan[:-1], Planned(relate_to_library, 0, "Comparing with the library", {"library": library}), plan[-1]]
 
 
-def _after_input(plan: list[Planned], steps: list[Planned]) -> list[Planned]:
+def _after_input(plan: list[Planned], first: Planned) -> list[Planned]:
     n_inputs = sum(step.stage.stores_input for step in plan)
-    return [*plan[:n_inputs], *steps, *plan[n_inputs:]]
+    return [*plan[:n_inputs], first, *plan[n_inputs:]]
 
 
 def _found_again(path: str, sha256: str, at_hand: Library | None, say: Listener) -> Library:

@@ -17,6 +17,7 @@ from everestdb.stages.families.name import name
 from everestdb.stages.families.pick import pick
 from everestdb.stages.families.refit import MIN_FAMILIES, is_enough_to_learn, refit
 from everestdb.stages.families.regions import regions
+from everestdb.stages.families.relate import relate
 from everestdb.stages.families.spare import spare
 from everestdb.stages.families.summarise import summarise
 from everestdb.stages.families.vote import vote
@@ -90,6 +91,7 @@ def _discovery(rounds: int, trains: bool, adds: bool = False) -> list[Planned]:
         Planned(regions, 0, "Marking what is no domain", {}),
         Planned(link, 0, "Linking families", {}),
         Planned(misses, 0, "Looking for near misses", {}),
+        Planned(relate, 0, "Comparing their profiles", {}),
         Planned(summarise, 0, "Labelling families", {}),
     ]
 

@@ -4,6 +4,7 @@ from functools import partial
 
 import polars as pl
 
+from everestdb.database import store
 from everestdb.database.protein_sets import ProteinSet
 from everestdb.database.queries import Database
 from everestdb.engine.executors import open_executor
@@ -12,6 +13,7 @@ from everestdb.kernels.alphabet import encode
 from everestdb.known.reference import attach
 from everestdb.library import competition, hits, records
 from everestdb.library.cache import Library
+from everestdb.library.relatives import relatives
 from everestdb.pipeline.resources import Request
 from everestdb.scanning.rows import rows_by_protein
 
@@ -57,7 +59,13 @@ def annotate(
     domains = records.reference_rows(competition.winners(found, library.has_clans), proteins)
     if domains.is_empty():
         raise InputError(f"No model of {library.path} finds a domain on these proteins, so nothing was attached.")
-    with database.writing() as connection:  # It counts only once the domains are attached too.
+    with database.connection() as connection:
+        leaders = store.frame(connection, "stages/leading_models").filter(~pl.col("is_known"))
+    with open_executor(Request(threads, memory, None, None).grant(0).threads) as executor:
+        resembled = relatives(leaders, library, executor.map)
+    with database.writing() as connection:  # These count only once the domains are attached too.
+        others = connection.sql("FROM relative_records WHERE sha256 <> ?", params=[library.sha256]).pl()
+        store.replace_rows(connection, "relative_records", pl.concat([others, resembled], how="diagonal_relaxed"))
         connection.execute("DELETE FROM libraries WHERE sha256 = ? AND NOT is_drawn", [library.sha256])
         connection.execute("INSERT INTO libraries VALUES (?, ?, ?, ?)", records.library_row(library, False).row(0))
     attach(database, domains, library.path, library.sha256, add=add)

@@ -16,6 +16,7 @@ class Belonging:
     min_length: int = parameter(
         15, "Less of a stretch than this, clear of known domains, is only a ragged end.", least=1
     )
+    max_evalue: float = parameter(1e-5, "A missed member gets a known name, and thousands of families look for one.")
     rest_gap: int = parameter(60, "A part of a known family this near to a given domain of it is the rest of that.")
     rest_share: float = parameter(0.6, "With more of the family's length it is another domain, as in a repeat.", most=1)
     min_on_known: float = parameter(

@@ -27,3 +27,28 @@ CREATE TABLE known_records (
     evalue      DOUBLE
 );
 COMMENT ON TABLE known_records IS 'The stretches that belong to known families, which discovery leaves alone. Only a library''s have scores here.';
+
+CREATE TABLE relation_records (
+    family       VARCHAR NOT NULL,
+    other_family VARCHAR NOT NULL,
+    evalue       DOUBLE NOT NULL,
+    shared       FLOAT NOT NULL
+);
+COMMENT ON TABLE relation_records IS 'Storage behind the related_to of family_links, in one direction only.';
+COMMENT ON COLUMN relation_records.shared IS 'Share of the shorter profile that is aligned.';
+
+CREATE TABLE relative_records (
+    family       VARCHAR NOT NULL,
+    sha256       VARCHAR NOT NULL,
+    known_family VARCHAR NOT NULL,
+    known_name   VARCHAR NOT NULL,
+    evalue       DOUBLE NOT NULL,
+    shared       FLOAT NOT NULL
+);
+COMMENT ON TABLE relative_records IS 'Storage behind known_relatives: the models of each library that a family resembles.';
+
+CREATE TABLE family_clans (
+    family VARCHAR NOT NULL,
+    clan   VARCHAR NOT NULL
+);
+COMMENT ON TABLE family_clans IS 'The clan of each discovered family that is closely related to another.';

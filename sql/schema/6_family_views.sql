@@ -38,24 +38,35 @@ COMMENT ON COLUMN examined_proteins.header_name IS 'The first word of its header
 COMMENT ON COLUMN examined_proteins.sequence_id IS 'Shared by proteins with identical sequences.';
 
 CREATE VIEW families AS
+WITH nearest AS (
+    SELECT
+        family, arg_min(known_family, (evalue, known_family)) AS known_family,
+        arg_min(known_name, (evalue, known_family)) AS known_name, min(evalue) AS evalue, bool_or(is_sure) AS is_sure
+    FROM known_relatives
+    GROUP BY family
+)
 SELECT
     f.family, coalesce(g.label, s.label) AS label, s.n_domains, s.n_proteins, s.n_sequences, s.n_sources, s.median_length,
     f.confidence, f.flags,
     m.reference_family, m.reference_name, m.score AS reference_score, k.known_share,
-    g.family IS NULL AND k.novel AS novel,
+    g.family IS NULL AND r.is_sure IS NOT TRUE AND k.novel AS novel,
     n.name, n.note, n.verdict,
     f.consensus,
     coalesce(g.name, g.family, k.known_name) AS known_name, k.known_coverage, coalesce(k.n_examined, 0) AS n_examined,
-    CASE WHEN g.family IS NOT NULL OR NOT k.novel THEN 'known' WHEN k.novel THEN 'novel' WHEN EXISTS (FROM reference_domains) THEN 'not examined' END AS novelty,
+    CASE WHEN g.family IS NOT NULL OR r.is_sure OR NOT k.novel THEN 'known' WHEN k.novel THEN 'novel' WHEN EXISTS (FROM reference_domains) THEN 'not examined' END AS novelty,
     if(g.family IS NULL, 'discovered', 'known') AS origin, coalesce(s.n_genes, s.n_proteins) AS n_genes,
-    coalesce(h.n_domains, 0) AS n_homologue_domains
+    coalesce(h.n_domains, 0) AS n_homologue_domains,
+    r.known_family AS nearest_known, r.known_name AS nearest_name, r.evalue AS nearest_evalue,
+    r.is_sure IS TRUE AND k.novel IS NOT FALSE AS far_branch, coalesce(g.clan, c.clan) AS clan
 FROM family_records AS f
 JOIN family_summaries AS s ON s.family = f.family
 LEFT JOIN reference_matches AS m ON m.family = f.family
 LEFT JOIN family_novelty AS k ON k.family = f.family
 LEFT JOIN family_notes AS n ON n.family = f.family
 LEFT JOIN (SELECT family, count(*)::INTEGER AS n_domains FROM homologue_domains GROUP BY family) AS h ON h.family = f.family
-LEFT JOIN known_families AS g ON g.family = f.family;
+LEFT JOIN known_families AS g ON g.family = f.family
+LEFT JOIN nearest AS r ON r.family = f.family
+LEFT JOIN family_clans AS c ON c.family = f.family;
 COMMENT ON VIEW families IS 'One row per family. Ids that were merged away or retired are in family_history.';
 COMMENT ON COLUMN families.family IS 'An id such as EV000042, kept when proteins are added, or a known family''s accession.';
 COMMENT ON COLUMN families.label IS 'A description drawn from the members'' headers, or the first member''s name when they have none.';
@@ -74,13 +85,18 @@ COMMENT ON COLUMN families.reference_score IS 'Shared domains over the union of 
 COMMENT ON COLUMN families.known_share IS 'Share of its examined domains that overlap a known domain by half of the shorter, or lie half in known domains.';
 COMMENT ON COLUMN families.known_coverage IS 'Share of the residues of its examined domains that lie in known domains.';
 COMMENT ON COLUMN families.n_examined IS 'Its domains on examined_proteins, counting identical sequences once.';
-COMMENT ON COLUMN families.novel IS 'False when known_share reaches 0.1 or known_coverage 0.25. Else true, or NULL (not examined) when n_examined is under 2.';
+COMMENT ON COLUMN families.novel IS 'False when known_share reaches 0.1 or known_coverage 0.25, or for a far_branch. Else true, or NULL (not examined) when n_examined is under 2.';
 COMMENT ON COLUMN families.novelty IS 'The column novel in words: novel, known or not examined. NULL without a reference.';
 COMMENT ON COLUMN families.known_name IS 'The name of the known family that has the same domains. NULL for a piece, a fusion or a small part of one.';
 COMMENT ON COLUMN families.name IS 'The name that you gave it.';
 COMMENT ON COLUMN families.note IS 'Your note.';
 COMMENT ON COLUMN families.verdict IS 'Your verdict: accepted, doubtful or rejected.';
 COMMENT ON COLUMN families.origin IS 'known: of the library or table that the build started from. Else discovered.';
+COMMENT ON COLUMN families.nearest_known IS 'Of a discovered family: its best of known_relatives.';
+COMMENT ON COLUMN families.nearest_name IS 'That family''s name.';
+COMMENT ON COLUMN families.nearest_evalue IS 'The E-value of their two profiles.';
+COMMENT ON COLUMN families.far_branch IS 'True when no known domains explain it, but its profile surely resembles a known family''s.';
+COMMENT ON COLUMN families.clan IS 'A known family''s clan, or an id such as EC000042 that closely related discovered families share.';
 COMMENT ON COLUMN families.consensus IS 'The likeliest residue of each column of its model.';
 
 CREATE VIEW alternative_families AS
@@ -114,7 +130,11 @@ COMMENT ON COLUMN alternative_families.note IS 'Your note.';
 COMMENT ON COLUMN alternative_families.verdict IS 'Your verdict: accepted, doubtful or rejected.';
 
 CREATE VIEW family_links AS
-SELECT family, link, other_family, n_sequences FROM link_records
+WITH related AS (  -- An edit may have merged one of the two away.
+    FROM relation_records
+    WHERE family IN (SELECT family FROM family_records) AND other_family IN (SELECT family FROM family_records)
+)
+SELECT family, link, other_family, n_sequences, NULL::DOUBLE AS evalue FROM link_records
 UNION ALL
 SELECT
     other_family AS family,
@@ -124,13 +144,19 @@ SELECT
         WHEN 'precedes' THEN 'follows'
     END AS link,
     family AS other_family,
-    n_sequences
-FROM link_records;
+    n_sequences,
+    NULL AS evalue
+FROM link_records
+UNION ALL
+SELECT family, 'related_to' AS link, other_family, NULL AS n_sequences, evalue FROM related
+UNION ALL
+SELECT other_family AS family, 'related_to' AS link, family AS other_family, NULL AS n_sequences, evalue FROM related;
 COMMENT ON VIEW family_links IS 'Relations between families, listed from both sides. Read a row as: family, link, other_family.';
 COMMENT ON COLUMN family_links.family IS 'An id from families or alternative_families.';
-COMMENT ON COLUMN family_links.link IS 'sub_domain_of and super_domain_of: part and whole. sub_family_of and super_family_of: the same stretch with fewer or more members. precedes and follows: side by side.';
+COMMENT ON COLUMN family_links.link IS 'sub_domain_of and super_domain_of: part and whole. sub_family_of and super_family_of: the same stretch with fewer or more members. precedes and follows: side by side. related_to: their profiles are alike.';
 COMMENT ON COLUMN family_links.other_family IS 'An id from families or alternative_families.';
-COMMENT ON COLUMN family_links.n_sequences IS 'The evidence: distinct sequences that show the relation.';
+COMMENT ON COLUMN family_links.n_sequences IS 'The evidence: distinct sequences that show the relation. NULL for related_to.';
+COMMENT ON COLUMN family_links.evalue IS 'For related_to: the chance matches expected for one family against all.';
 
 CREATE VIEW novel_families AS
 WITH described AS MATERIALIZED (

@@ -7,9 +7,11 @@ import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pyhmmer import plan7
 
 import everestdb
 from everestdb.errors import InputError
+from everestdb.exports.hmm import text
 from everestdb.kernels.alphabet import LETTERS
 from everestdb.library import stretches
 
@@ -122,6 +124,24 @@ def test_an_add_applies_the_library_that_was_attached(from_table, write_fasta, t
     assert sorted(attached.rows()) == sorted(scanned[SPAN].rows())
     assert attached["protein"].n_unique() == 2
     assert set(database.sql("FROM domains")["origin"]) == {"discovered"}
+
+
+def test_a_far_branch_of_a_known_family_is_not_novel(from_table, tmp_path, monkeypatch):
+    """The library has the discovered family too, but asks more of a member than any of them can score."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    database, library = everestdb.open(shutil.copy(from_table[0].path, tmp_path)), tmp_path / "strict.hmm"
+    [family] = database.sql("FROM novel_families")["family"]
+    database.export("hmm", library)
+    with plan7.HMMFile(library) as file:
+        known, strict = file
+    strict.name, strict.accession, strict.cutoffs.gathering = "Strict", "PF00002.1", (999, 999)
+    library.write_text(text(known) + text(strict))
+    database.annotate(library=library)
+    row = database.family(family)
+    assert (row["known_share"], row["nearest_known"], row["nearest_name"]) == (0, "PF00002", "Strict")
+    assert (row["far_branch"], row["novel"], len(database.sql("FROM novel_families"))) == (True, False, 0)
+    database.annotate(from_table[0].path.with_name("known.tsv"))
+    assert (database.family(family)["nearest_known"], database.family(family)["novel"]) == (None, True)
 
 
 def test_options_that_exclude_one_another_are_refused(small_fasta, everestdb_cli, tmp_path):

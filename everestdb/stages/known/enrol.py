@@ -39,7 +39,15 @@ def enrol(step: Step, belonging: Belonging) -> Iterator[Output]:
         sequences.residues[start:stop] = UNKNOWN
     tasks = voting.voting_tasks(models.rename({"family": "set"}).with_columns(voter=0))
     found = pl.concat(step.map(voting.accepted, tasks, sequences, space)).rename({"set": "family"})
-    yield "known_records", inferred(found.with_columns(pl.col("sequence_id") + first_id), known, models, belonging)
+    found = found.with_columns(pl.col("sequence_id") + first_id)
+    # A further unit of a repeat, or the rest of a domain, has its protein to vouch for it.
+    in_company = pl.struct("sequence_id", "family").is_in(
+        seeds.select(pl.struct("sequence_id", "family")).to_series().implode()
+    )
+    yield (
+        "known_records",
+        inferred(found.filter(in_company | (pl.col("evalue") <= belonging.max_evalue)), known, models, belonging),
+    )
 
 
 def _models(seeds: pl.DataFrame, sequences: Sequences, space: int) -> pl.DataFrame:

@@ -1,0 +1,66 @@
+"""Profile against profile, on the families of the demo."""
+
+import numpy as np
+import polars as pl
+import pytest
+
+import everestdb
+from everestdb.engine import relating
+from everestdb.kernels import comparing
+from everestdb.kernels.alphabet import BACKGROUND
+from everestdb.kernels.profiles import DELETE_OPEN, GAP_EXTEND, INSERT_OPEN, MAX_SCORE, ROW, Profiles, from_bytes
+
+
+@pytest.fixture(scope="module")
+def leaders(demo_db):
+    stored = everestdb.open(demo_db).sql("FROM family_models WHERE voter = 0 ORDER BY family")["profile"]
+    return [from_bytes(one) for one in stored]
+
+
+def plain_bits(query, target):
+    """The best local alignment and its bonus for runs, cell by cell, with true logarithms and no rounding."""
+    p, q = (BACKGROUND * 2 ** (rows[:, :20] / 4) for rows in (query, target))
+    p, q = p / p.sum(axis=1, keepdims=True), q / q.sum(axis=1, keepdims=True)
+    bits = np.log2(p @ (2 * q / (p.mean(axis=0) + q.mean(axis=0))).T) - comparing.SHIFT_BITS
+    costs = (2 * query[:, [INSERT_OPEN, DELETE_OPEN]].astype(int) + comparing.GAP_SURCHARGE) / 8
+    nothing = (0, ())
+    cell, inserted, deleted = {}, {}, {}
+    for (j, i), score in np.ndenumerate(bits.clip(max=MAX_SCORE / 8)):
+        for gaps, before, cost in ((inserted, (j, i - 1), costs[j, 0]), (deleted, (j - 1, i), costs[j - 1, 1])):
+            (opened, by), (extended, through) = cell.get(before, nothing), gaps.get(before, nothing)
+            gaps[j, i] = max((opened - cost, by), (extended - GAP_EXTEND / 8, through))
+        total, path = cell.get((j - 1, i - 1), nothing)
+        cell[j, i] = max(nothing, (total + score, (*path, score)), inserted[j, i], deleted[j, i])
+    total, path = max(cell.values())
+    runs = sum(np.dot(path[step:], path[:-step]) for step in range(1, comparing.RUN_REACH + 1))
+    return total + comparing.RUN_WEIGHT * runs, len(path)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_kernel_scores_as_its_plain_twin(leaders, seed):
+    rng = np.random.default_rng(seed)
+    query = np.concatenate(leaders[seed::7])[: rng.integers(60, 100)]
+    target = np.insert(np.delete(query, np.s_[15:18], 0), 35, np.concatenate(leaders[::-1])[:4], 0)
+    changed = rng.random(len(target)) < 0.3
+    target[changed] = rng.permutation(target[changed])
+    [(bits, n_aligned)] = comparing.compare(query, Profiles.of([leaders[0], target]), np.array([1]))
+    expected, n_expected = plain_bits(query, target)
+    assert (bits, n_aligned) == (pytest.approx(expected, rel=0.06, abs=1), pytest.approx(n_expected, abs=8))
+
+
+def test_evalues_count_chance_matches(leaders):
+    queries, targets = Profiles.of(leaders[:50]), Profiles.of([rows[::-1] for rows in leaders[50:130]])
+    pairs = pl.DataFrame(np.argwhere(np.ones((50, 80))), relating.PAIR, orient="row")
+    assert 50 / 4 <= len(relating.related(pairs, queries, targets, 80, 1.0)) <= 50 * 4
+    blank = Profiles.of([np.zeros((1, ROW), np.int8), np.random.default_rng(0).permutation(leaders[0])])
+    assert relating.related(pairs[:2], queries, blank, 80, 0.01).is_empty()
+
+
+def test_related_families_are_linked_and_close_ones_share_a_clan(demo_db):
+    database = everestdb.open(demo_db)
+    links = database.sql("SELECT family, other_family, evalue FROM family_links WHERE link = 'related_to'")
+    assert len(links) > 10
+    assert {(b, a, evalue) for a, b, evalue in links.rows()} == set(links.rows())
+    clans = dict(database.sql("SELECT family, clan FROM families WHERE clan IS NOT NULL").rows())
+    assert set(clans) == {a for a, b, _ in links.rows() if a in clans and clans[a] == clans.get(b)}
+    assert all(clans[clan.replace("EC", "EV")] == clan for clan in clans.values())
