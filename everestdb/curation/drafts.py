@@ -19,10 +19,9 @@ class Shape(NamedTuple):
     """A family as the user wants it."""
 
     family: str
-    parents: list[str]  # It takes over their confidence, origin and dropped members.
+    parents: list[str]  # It takes over their confidence, origin, scouts and dropped members.
     seeds: pl.DataFrame  # Stretches that are its own, whoever else wants them.
     columns: np.ndarray  # The profile that the seeds are first aligned to.
-    strays: pl.DataFrame | None = None  # Stretches that it keeps if it fits them and no one else takes them.
 
 
 class Draft(NamedTuple):
@@ -47,7 +46,7 @@ def join(state: State, first: str, second: str) -> Draft:
     usual = pairs.sort("gap", maintain_order=True).row(len(pairs) // 2, named=True)
     between = state.masked.codes(usual["sequence_id"])[usual["joint"] : usual["joint"] + max(0, usual["gap"])]
     columns = [state.profile(left), from_sequence(between), state.profile(right)[max(0, -usual["gap"]) :]]
-    return Draft([Shape(family, [first, second], pairs, np.concatenate(columns), state.members(*pieces))], pieces)
+    return Draft([Shape(family, [first, second], pairs, np.concatenate(columns))], pieces)
 
 
 def merge(state: State, first: str, second: str) -> Draft:

@@ -10,7 +10,6 @@ from everestdb.curation.state import State
 from everestdb.engine import tiling, voting
 from everestdb.engine.models import build_models
 from everestdb.engine.precedence import clear_of, meets
-from everestdb.engine.siblings import MIN_SPACE
 from everestdb.errors import InputError
 from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.fitting import fit
@@ -25,8 +24,18 @@ _stack = partial(pl.concat, how="diagonal_relaxed")
 
 
 def models(state: State, draft: Draft) -> pl.DataFrame:
-    """Rows of `family_models`. An edited family has one voter, as the others spoke for what it was."""
-    return _stack(_model(state, shape) for shape in draft.shapes).sort("family")
+    """Rows of `family_models`. The parents' models stay as scouts.
+
+    Part of a domain may score too little to be found among all sequences, but the whole shows where to look.
+    """
+    sets = []
+    for shape in draft.shapes:
+        scouts = state.read("curation/voters", families=shape.parents)
+        if draft.dropped is not None:  # The earlier leader is the new one, but for what it learnt from that member.
+            scouts = scouts.filter(pl.col("voter") > 0)
+        voters = _stack([_leader(state, shape), scouts]).unique("profile", keep="first", maintain_order=True)
+        sets.append(voters.with_columns(family=pl.lit(shape.family), voter=pl.int_range(pl.len())))
+    return _stack(sets).sort("family", "voter")
 
 
 def domains(state: State, draft: Draft, voters: pl.DataFrame, confidences: pl.DataFrame) -> pl.DataFrame:
@@ -38,16 +47,12 @@ def domains(state: State, draft: Draft, voters: pl.DataFrame, confidences: pl.Da
 
     found = _accepted(voters, state.masked, state.space)
     is_own = meets(found, seeds, "family")
-    own = _stack([found.filter(is_own), _weak_members(state, voters, clear_of(seeds, found, "family"))])
+    own = found.filter(is_own)
     edited = others.join(state.read("stages/edited_domains"), ["family", *SPAN], "semi")
     further = clear_of(clear_of(found.filter(~is_own), dropped(state, draft), "family"), _stack([own, edited]))
 
     touched = pl.col("sequence_id").is_in(_stack([former, own, further])["sequence_id"].implode())
     drawn = _settled(state, [clear_of(others.filter(touched), own), own, further], confidences)
-    for shape in draft.shapes:
-        if shape.strays is not None:
-            strays = clear_of(shape.strays, drawn).with_columns(family=pl.lit(shape.family))
-            drawn = _settled(state, [drawn, _weak_members(state, voters, strays)], confidences)
     drawn = _settled(state, [drawn, _newcomers(state, draft, drawn)], confidences)
 
     for shape in draft.shapes:
@@ -67,7 +72,7 @@ def dropped(state: State, draft: Draft) -> pl.DataFrame:
     ).unique(maintain_order=True)
 
 
-def _model(state: State, shape: Shape) -> pl.DataFrame:
+def _leader(state: State, shape: Shape) -> pl.DataFrame:
     if len(shape.seeds) < MIN_DOMAINS:
         raise _too_weak(shape)
     if len(shape.columns) > MAX_COLUMNS:
@@ -76,7 +81,7 @@ def _model(state: State, shape: Shape) -> pl.DataFrame:
     if built["length"].item() < voting.MIN_LENGTH:
         raise _too_weak(shape)
     threshold = voting.threshold(from_bytes(built["profile"].item()), state.space)
-    return built.drop("model_id").with_columns(family=pl.lit(shape.family), voter=0, threshold=threshold)
+    return built.drop("model_id").with_columns(threshold=threshold)
 
 
 def _fitted(columns: np.ndarray, residues: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
@@ -86,28 +91,6 @@ def _fitted(columns: np.ndarray, residues: np.ndarray, starts: np.ndarray, stops
 def _accepted(voters: pl.DataFrame, sequences: Sequences, space: int) -> pl.DataFrame:
     found = [voting.accepted(task, sequences, space) for task in voting.voting_tasks(voters.rename({"family": "set"}))]
     return _stack([pl.DataFrame(schema={"set": pl.String, **voting.DOMAIN_SCHEMA}), *found]).rename({"set": "family"})
-
-
-def _within(state: State, voters: pl.DataFrame, stretches: pl.DataFrame, space: int) -> pl.DataFrame:
-    """The domains that lie inside these stretches."""
-    ids, starts, stops = (stretches[name].to_numpy() for name in SPAN)
-    found = _accepted(voters, state.masked.stretches(ids, starts, stops), space)
-    which, places = found["sequence_id"].to_numpy(), pl.selectors.ends_with("start", "stop")
-    return found.with_columns(places + pl.Series(starts[which]), sequence_id=ids[which])
-
-
-def _weak_members(state: State, voters: pl.DataFrame, stretches: pl.DataFrame) -> pl.DataFrame:
-    """Part of a domain may score too little to be found among all sequences, but the whole has shown where it is.
-
-    So it need only be significant among these stretches. Its E-value is still that of the whole database.
-    """
-    found = [pl.DataFrame(schema={"family": pl.String, **voting.DOMAIN_SCHEMA})]
-    for (family,), own in stretches.group_by("family", maintain_order=True):
-        voter, space = voters.filter(family=family), max(MIN_SPACE, int((own["stop"] - own["start"]).sum()))
-        voter = voter.with_columns(threshold=voting.threshold(from_bytes(voter["profile"].item()), space))
-        weak = _within(state, voter, own, space)
-        found.append(weak.with_columns(pl.col("evalue") * state.space / space, support=0.0))
-    return _stack(found)
 
 
 def _newcomers(state: State, draft: Draft, drawn: pl.DataFrame) -> pl.DataFrame:
@@ -125,10 +108,11 @@ def _newcomers(state: State, draft: Draft, drawn: pl.DataFrame) -> pl.DataFrame:
     if freed.is_empty():
         return drawn.clear()
     ids = freed["sequence_id"].unique().sort()
-    whole = pl.DataFrame({"sequence_id": ids, "start": 0, "stop": state.sequences.lengths[ids.to_numpy()]})
     voters = state.read("stages/family_models").rename({"set": "family"})
     rivals = voters.join(state.known, "family", "anti", maintain_order="left")
-    found = _within(state, rivals.filter(~pl.col("family").is_in(draft.replaced)), whole, state.space)
+    rivals = rivals.filter(~pl.col("family").is_in(draft.replaced))
+    found = _accepted(rivals, state.masked.take(ids.to_numpy()), state.space)
+    found = found.with_columns(ids.gather(found["sequence_id"]))
     return clear_of(clear_of(found.filter(meets(found, freed)), drawn), state.dropped, "family")
 
 

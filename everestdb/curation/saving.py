@@ -45,7 +45,7 @@ def _records(state: State, draft: Draft, voters: pl.DataFrame, release: int) -> 
     for shape in draft.shapes:
         parents = state.families.filter(pl.col("family").is_in(shape.parents))
         own = parents.filter(family=shape.family)
-        consensus = decode(from_bytes(voters.filter(family=shape.family)["profile"].item())[:, CONSENSUS])
+        consensus = decode(from_bytes(voters.filter(family=shape.family, voter=0)["profile"].item())[:, CONSENSUS])
         record = own if len(own) else parents.head(1).with_columns(family=pl.lit(shape.family), release=release)
         records.append(record.with_columns(parents.select("confidence").max(), consensus=pl.lit(consensus)))
     return pl.concat(records, how="vertical_relaxed").sort("family")

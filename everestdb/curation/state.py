@@ -39,7 +39,7 @@ class State:
         return self.domains.filter(pl.col("family").is_in(families))
 
     def profile(self, family: str) -> np.ndarray:
-        return from_bytes(self.read("curation/leading_model", family=family).item())
+        return from_bytes(self.read("curation/voters", families=[family])["profile"][0])
 
     def unused_id(self) -> str:
         return f"EV{self.read('stages/last_numbers')['family'].item() + 1:06}"
