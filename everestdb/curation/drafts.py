@@ -11,6 +11,7 @@ from everestdb.engine.voting import MIN_LENGTH
 from everestdb.errors import InputError
 from everestdb.kernels.levels import MIN_DOMAINS
 from everestdb.kernels.profiles import from_sequence
+from everestdb.stages.families.link import link
 
 SPAN = ("sequence_id", "start", "stop")
 
@@ -29,6 +30,13 @@ class Draft(NamedTuple):
     replaced: list[str]  # The families whose models and domains go.
     dropped: pl.DataFrame | None = None  # With `family`.
     must_keep: bool = False  # Whether it is refused if the one shape lacks most of a replaced family's members.
+
+    def inherited(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """For each shape, its parents' rows as its own."""
+        return pl.concat(
+            rows.filter(pl.col("family").is_in(shape.parents)).with_columns(family=pl.lit(shape.family))
+            for shape in self.shapes
+        ).unique(maintain_order=True)
 
 
 def join(state: State, first: str, second: str) -> Draft:
@@ -111,7 +119,7 @@ def _pairs(state: State, left: str, right: str) -> pl.DataFrame:
             pl.col("family") == left,
             following["family"] == right,
             following["sequence_id"] == pl.col("sequence_id"),
-            pl.col("gap") <= state.max_gap,
+            pl.col("gap") <= state.parameters(link).max_gap,
         )
         .select(*SPAN, "joint", "gap")
     )

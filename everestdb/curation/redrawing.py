@@ -65,11 +65,7 @@ def domains(state: State, draft: Draft, voters: pl.DataFrame, confidences: pl.Da
 
 def dropped(state: State, draft: Draft) -> pl.DataFrame:
     """The stretches that the drafted families must not have."""
-    every = state.dropped if draft.dropped is None else _stack([state.dropped, draft.dropped])
-    return _stack(
-        every.filter(pl.col("family").is_in(shape.parents)).with_columns(family=pl.lit(shape.family))
-        for shape in draft.shapes
-    ).unique(maintain_order=True)
+    return draft.inherited(state.dropped if draft.dropped is None else _stack([state.dropped, draft.dropped]))
 
 
 def _leader(state: State, shape: Shape) -> pl.DataFrame:

@@ -4,6 +4,7 @@ import polars as pl
 
 from everestdb.curation import redrawing
 from everestdb.curation.drafts import Draft
+from everestdb.curation.relinking import relink
 from everestdb.curation.state import State
 from everestdb.database import store
 from everestdb.database.coordinates import for_tables
@@ -32,7 +33,7 @@ def carry_out(state: State, draft: Draft, journal: Journal) -> None:
     journal.replace("family_models", "family", changed, voters)
     journal.replace("dropped_members", "family", changed, for_tables(redrawing.dropped(state, draft)))
     _replace_domains(state, domains, journal)
-    _relink(state, journal)
+    relink(state, draft, changed, journal)
     entry = journal.entry
     events = pl.concat([events, pl.DataFrame({"family": edited, "event": "edited"})], how="diagonal")
     events = events.with_columns(release=entry.release, edit=entry.edit, detail=pl.lit(str(entry)))
@@ -65,16 +66,6 @@ def _replace_domains(state: State, domains: pl.DataFrame, journal: Journal) -> N
         regions = regions_of(state.sequences.take(touched.to_numpy()), resolved)
         regions = regions.with_columns(sequence_id=touched.gather(regions["sequence_id"]))
         journal.replace("region_records", "sequence_id", touched, for_tables(regions))
-
-
-def _relink(state: State, journal: Journal) -> None:
-    alternatives = state.read("stages/alternative_records")
-    links = [
-        state.read("stages/level_links", other_level=alternatives),
-        state.read("stages/side_by_side", max_gap=state.max_gap),
-    ]
-    kinds = ["sub_domain_of", "sub_family_of", "precedes"]
-    journal.replace("link_records", "link", kinds, pl.concat(links, how="diagonal_relaxed"))
 
 
 def _keep_notes(state: State, gone: pl.DataFrame, journal: Journal) -> None:

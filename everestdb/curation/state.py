@@ -2,6 +2,7 @@
 
 import json
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -12,7 +13,7 @@ from everestdb.kernels.alphabet import Sequences, encode
 from everestdb.kernels.complexity import mask_low_complexity
 from everestdb.kernels.profiles import from_bytes
 from everestdb.pipeline import settings
-from everestdb.stages.families.link import link
+from everestdb.staging.contract import Stage
 
 
 class State:
@@ -49,9 +50,8 @@ class State:
         mask_low_complexity(residues := self.sequences.residues.copy())
         return self.sequences._replace(residues=residues)
 
-    @cached_property
-    def max_gap(self) -> int:
-        """Between two domains that are side by side, as the database was built."""
+    def parameters(self, stage: Stage) -> Any:
+        """A stage's one group of parameters, as the database was built."""
         [(stored,)] = self.connection.execute("SELECT max_by(parameters, release) FROM releases").fetchall()
-        chosen = settings.saved(json.loads(stored), settings.declared([link]))
-        return settings.groups_for(link, chosen)["linking"].max_gap
+        [group] = settings.groups_for(stage, settings.saved(json.loads(stored), settings.declared([stage]))).values()
+        return group

@@ -142,6 +142,18 @@ def test_merge_unites_sisters_and_keeps_their_notes(writable, roomy, has_own_not
     assert [all_rows(writable.path)[table] for table in ("family_notes", "note_members")] == [notes, []]
 
 
+def test_the_parts_of_a_cut_have_their_own_relations_and_their_parents_library_relatives(writable, roomy):
+    family, n_columns = roomy
+    give_away(writable, family, "EV900000", "sequence_id % 2 = 0")
+    with store.writing(writable.path) as connection:
+        row = "?, (SELECT min(sha256) FROM annotation_file), 'PF99999', 'Far', 1e-9, 1"
+        connection.execute(f"INSERT INTO relative_records VALUES ({row})", [family])
+    [new] = writable.cut(family, n_columns // 2).created
+    for part in (family, new):
+        assert "EV900000" in writable.links(part).filter(link="related_to")["other_family"]
+        assert "Far" in writable.sql("FROM known_relatives WHERE family = ?", [part])["known_name"]
+
+
 def test_join_spares_a_family_that_mostly_stands_alone(writable, roomy):
     family, n_columns = roomy
     [tail] = writable.cut(family, n_columns // 2).created
@@ -178,7 +190,7 @@ def test_what_cannot_be_done_is_refused_and_changes_nothing(writable, roomy, err
     def interrupt(*arguments):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(saving, "_relink", interrupt)
+    monkeypatch.setattr(saving, "relink", interrupt)
     with pytest.raises(KeyboardInterrupt):
         writable.cut(family, 50)
     assert all_rows(writable.path) == before

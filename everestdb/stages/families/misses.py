@@ -23,11 +23,11 @@ class Missing:
 def misses(step: Step, missing: Missing) -> Iterator[Output]:
     step.delete("miss_records")
     if tasks := voting_tasks(step.read("models_with_absences")):
-        for hits in step.map(_hits, tasks, all_masked(step), search_space(step), missing):
+        for hits in step.map(weak_hits, tasks, all_masked(step), search_space(step), missing):
             yield "miss_records", step.read("closest_misses", found=hits)
 
 
-def _hits(models: pl.DataFrame, sequences: Sequences, space: int, missing: Missing) -> pl.DataFrame:
+def weak_hits(models: pl.DataFrame, sequences: Sequences, space: int, missing: Missing) -> pl.DataFrame:
     profiles = Profiles.of([from_bytes(stored) for stored in models["profile"]])
     hits = search.find(profiles, sequences, space, search.Effort(missing.max_evalue))
     return hits.select("sequence_id", "start", "stop", "evalue", family=models["family"].gather(hits["profile"]))
