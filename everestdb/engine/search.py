@@ -21,6 +21,7 @@ TASK_PROFILES = 3000  # At most.
 # Profiles of large families are searched fewer at a time, so as to hold no more diagonals than this.
 MAX_DIAGONALS, RESIDUES_PER_FURTHER_DIAGONAL = 3_000_000, 16
 PIECE_OVERLAP = 200
+MIN_SEED_SHARE = 0.25  # With fewer seeds, even clear homologues begin to be missed.
 BAND_SLACK = 2 * UNITS_PER_BIT  # What a gap too long for the band may be worth.
 
 
@@ -31,6 +32,15 @@ class Effort(NamedTuple):
     chance_windows: float = 400.0  # Unrelated diagonals that a profile may pass to the band.
     # For all profiles or for each: when not 0, about this many of the best alignments over any column.
     depth: int | np.ndarray = 0
+
+    def thinned(self, space: int, full_residues: int) -> "Effort":
+        """With fewer seeds in a search of over `full_residues`, so that a profile's cost stops growing with it.
+
+        Shapes go before words, because each is indexed apart and the second adds less than the first.
+        """
+        share = min(1.0, max(MIN_SEED_SHARE, full_residues / max(space, 1)))
+        shapes = max(1, round(share * self.shapes))
+        return self._replace(shapes=shapes, words_per_column=self.words_per_column * (share * self.shapes / shapes))
 
 
 def tasks(lengths: np.ndarray, columns: int = TASK_COLUMNS, multiple: int = 2) -> list[range]:

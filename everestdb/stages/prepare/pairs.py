@@ -24,6 +24,7 @@ class Pairing:
     chance_windows: float = parameter(
         150.0, "Unrelated diagonals that a query may pass to the gapped filter.", least=1, most=1e6
     )
+    full_residues: int = parameter(15_000_000, "A larger input gets fewer seeds in proportion, down to a quarter.")
     depth: int = parameter(
         12, "Alignments over any residue. A family needs few to hold together: models find the rest."
     )
@@ -56,7 +57,7 @@ def _alignments(
     effort = search.Effort(
         pairing.max_evalue, pairing.shapes, pairing.words_per_column, pairing.chance_windows, pairing.depth
     )
-    hits = search.find(queries, sequences, space, effort, first_targets)
+    hits = search.find(queries, sequences, space, effort.thinned(space, pairing.full_residues), first_targets)
     piece = pieces[hits["profile"]]
     hits = hits.with_columns(query_id=piece["sequence_id"], offset=piece["start"]).filter(
         pl.col("query_id") != pl.col("sequence_id"), pl.col("stop") - pl.col("start") >= pairing.min_segment

@@ -1,7 +1,6 @@
 """Step 8: every model of this round against every representative."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 
 import polars as pl
 
@@ -25,6 +24,7 @@ class Searching:
     chance_windows: float = parameter(
         400.0, "Unrelated diagonals that a query may pass to the gapped filter.", least=1, most=1e6
     )
+    full_residues: int = parameter(15_000_000, "A larger input gets fewer seeds in proportion, down to a quarter.")
 
 
 @stage(reads=[*WORKING_TABLES, "models", "hits"], writes=["hits"])
@@ -37,6 +37,9 @@ def rescan(step: Step, searching: Searching, depth: Depth) -> Iterator[Output]:
 
 def _hits(models: pl.DataFrame, sequences: Sequences, searching: Searching, depth: Depth) -> pl.DataFrame:
     profiles = Profiles.of([from_bytes(profile) for profile in models["profile"]])
-    effort = search.Effort(**asdict(searching), depth=depth.of(models["n_seeds"].to_numpy()))
-    hits = search.find(profiles, sequences, int(sequences.lengths.sum()), effort)
+    space, depths = int(sequences.lengths.sum()), depth.of(models["n_seeds"].to_numpy())
+    effort = search.Effort(
+        searching.max_evalue, searching.shapes, searching.words_per_column, searching.chance_windows, depths
+    )
+    hits = search.find(profiles, sequences, space, effort.thinned(space, searching.full_residues))
     return hits.with_columns(model_id=models["model_id"].gather(hits["profile"])).drop("profile", "evalue", "chances")
