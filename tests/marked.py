@@ -35,6 +35,7 @@ def marked_database(folder, fasta):
             [KNOWN, PIECE],
         )
         connection.execute("UPDATE family_records SET flags = ['disordered'] WHERE family = ?", [DOWNSTREAM])
+        connection.execute("INSERT INTO fragment_records VALUES (14, true, false)")
         connection.executemany(
             "INSERT INTO region_records (sequence_id, seq_start, seq_end, kind) VALUES (0, ?, ?, ?)",
             [(20 * n + 1, 20 * n + 20, kind) for n, kind in enumerate(KINDS)],

@@ -8,7 +8,7 @@ from everestdb.cli.pages import page_width, printable, shortened
 from everestdb.database.queries import Row
 from everestdb.exports.drawing.colours import family_colour, rgb
 from everestdb.exports.drawing.looks import Look, Looks, is_doubtful, n_cells
-from everestdb.exports.drawing.regions import KINDS, kinds_among
+from everestdb.exports.drawing.regions import MARKS, kinds_among
 
 # A caption, the protein's length, and spans. A span is a region if it has a `kind`, something of the reference's if it
 # has a `name`, and else a domain.
@@ -29,8 +29,12 @@ def print_tracks(tracks: list[Track], looks: Looks, highlight: str | None = None
 
 def _line(length: int, spans: list[Row], scale: float, looks: Looks, highlight: str | None) -> str:
     cells: list[Row | None] = [None] * max(1, round(length * scale))
-    # Domains go over regions, and the highlighted family last: it shows even where it is narrower than a character.
-    for span in sorted(spans, key=lambda span: ("kind" not in span, span.get("family") == highlight)):
+
+    def layer(span: Row) -> tuple[bool, bool, bool]:
+        """Regions, domains, the highlighted family, breaks: the last show even if narrower than a character."""
+        return span.get("kind") == "break", "kind" not in span, span.get("family") == highlight
+
+    for span in sorted(spans, key=layer):
         start = min(round((span["seq_start"] - 1) * scale), len(cells) - 1)
         end = max(start + 1, round(span["seq_end"] * scale))
         cells[start:end] = [span] * (end - start)
@@ -39,7 +43,7 @@ def _line(length: int, spans: list[Row], scale: float, looks: Looks, highlight: 
         if span is None:
             return "─" * width
         if "kind" in span:
-            return KINDS[span["kind"]].character * width
+            return MARKS[span["kind"]].character * width
         return _box(_look(span, looks), width, is_doubtful(span), highlight in (None, span["family"]))
 
     return "".join(drawn(span, len(list(run))) for span, run in itertools.groupby(cells))
@@ -68,5 +72,5 @@ def _key(spans: list[Row], looks: Looks) -> str:
     marks = ["<==> novel family"] * any(_look(span, looks).novel for span in domains)
     marks += ["[~~] disordered family"] * any(_look(span, looks).disordered for span in domains)
     marks += ["[.?.] doubtful domain"] * any(map(is_doubtful, domains))
-    kinds = (KINDS[kind] for kind in kinds_among(span for span in spans if "kind" in span))
+    kinds = (MARKS[kind] for kind in kinds_among(span for span in spans if "kind" in span))
     return "   ".join([*marks, *(f"{kind.character * 2} {kind.words}" for kind in kinds)])

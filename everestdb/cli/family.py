@@ -10,6 +10,7 @@ from everestdb.database.alignment import match_columns
 from everestdb.database.facts import about_family, gene_place, given_name, is_given, link_evidence
 from everestdb.database.queries import Database, Row
 from everestdb.exports.drawing.looks import Looks
+from everestdb.exports.drawing.regions import marks
 from everestdb.exports.text import domain_name, title
 
 N_ARCHITECTURES = 8
@@ -78,7 +79,7 @@ def _in_context(member: Row, family: str) -> list[Row]:
     start, end = member["seq_start"], member["seq_end"]
     others = [span for span in member["resolved"] if not start <= span["seq_start"] <= span["seq_end"] <= end]
     itself = {"seq_start": start, "seq_end": end, "family": family, "confidence": member["confidence"]}
-    return [*member["regions"], *others, itself]
+    return [*marks(member), *others, itself]
 
 
 def _print_architectures(architectures: list[Row], looks: Looks, family: str) -> None:
@@ -86,7 +87,7 @@ def _print_architectures(architectures: list[Row], looks: Looks, family: str) ->
     heading(f"Architectures ({len(shown)} of {len(architectures):,}): how many proteins, and an example")
     width = len(str(shown[0]["n_proteins"]))
     tracks = [
-        (f"{row['n_proteins']:>{width}} {row['protein']}", row["protein_length"], row["resolved"] + row["regions"])
+        (f"{row['n_proteins']:>{width}} {row['protein']}", row["protein_length"], row["resolved"] + marks(row))
         for row in shown
     ]
     print_tracks(tracks, looks, family)

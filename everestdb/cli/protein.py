@@ -8,7 +8,7 @@ from everestdb.database.facts import flagged, known_apart, remarks
 from everestdb.database.queries import Database, Row
 from everestdb.exports.drawing.lanes import lanes
 from everestdb.exports.drawing.looks import Looks
-from everestdb.exports.drawing.regions import KINDS
+from everestdb.exports.drawing.regions import KINDS, marks
 
 LINE_LENGTH = 60
 
@@ -31,7 +31,7 @@ def command(database: Database, name: str) -> None:
     print_facts({"Description": protein["description"], "Source": protein["source"], "Length": f"{length:,} residues"})
     undrawn = [domain for domain in protein["domains"] if domain["resolved_start"] is None]
     tracks = {
-        "resolved": [protein["resolved"] + protein["regions"]],
+        "resolved": [protein["resolved"] + marks(protein)],
         "overlapping": lanes([domain for domain in undrawn if not domain["rejected"]]),
         "rejected": lanes([domain for domain in undrawn if domain["rejected"]]),
         "alternative": lanes(protein["alternatives"]),

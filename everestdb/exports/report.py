@@ -70,8 +70,8 @@ def _families(selection: Selection, families: list[Row], last_column: str) -> El
     examples = [_example(selection, family["family"]) for family in families]
     columns = ("Family", "Description", "Domains", "Length", "Confidence", "Commonest architecture", last_column)
     rows = (_family(selection, family, example) for family, example in zip(families, examples, strict=True))
-    symbols = key(examples, selection.looks)
-    legend = [element("p", picture(3 * WIDTH, BOX_HEIGHT + 6, moved(1, 3, *symbols)))] if symbols else []
+    lines = key(examples, selection.looks, 3 * WIDTH)
+    legend = (element("p", picture(3 * WIDTH, BOX_HEIGHT + 8, moved(1, 3, line))) for line in lines)
     return element("div", table(columns, rows), *legend)
 
 

@@ -12,8 +12,10 @@ other_stretches AS (
 )
 SELECT
     p.protein, p.source, p.description, p.length, CASE WHEN $with_residues THEN p.sequence END AS sequence,
-    coalesce(c.spans, []) AS resolved, coalesce(o.spans, []) AS regions
+    coalesce(c.spans, []) AS resolved, coalesce(o.spans, []) AS regions,
+    coalesce(partial_start, false) AS partial_start, coalesce(partial_end, false) AS partial_end
 FROM proteins AS p
+LEFT JOIN fragment_records USING (sequence_id)
 LEFT JOIN chains AS c USING (sequence_id)
 LEFT JOIN other_stretches AS o USING (sequence_id)
 WHERE ($proteins::VARCHAR[] IS NULL OR p.protein IN (SELECT unnest($proteins::VARCHAR[])))

@@ -26,8 +26,11 @@ other_stretches AS (
     WHERE sequence_id IN (FROM members)
     GROUP BY sequence_id
 )
-SELECT families, n_proteins, protein, length AS protein_length, resolved, coalesce(spans, []) AS regions
+SELECT
+    families, n_proteins, protein, length AS protein_length, resolved, coalesce(spans, []) AS regions,
+    coalesce(partial_start, false) AS partial_start, coalesce(partial_end, false) AS partial_end
 FROM examples
+LEFT JOIN fragment_records USING (sequence_id)
 LEFT JOIN other_stretches USING (sequence_id)
 ORDER BY n_proteins DESC, families
 LIMIT $limit;

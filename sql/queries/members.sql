@@ -37,8 +37,10 @@ SELECT
     page.* EXCLUDE (header_name, sequence_id),
     coalesce(resolved.spans, []) AS resolved,
     coalesce(known.spans, []) AS known,
-    coalesce(other_stretches.spans, []) AS regions
+    coalesce(other_stretches.spans, []) AS regions,
+    coalesce(partial_start, false) AS partial_start, coalesce(partial_end, false) AS partial_end
 FROM page
+LEFT JOIN fragment_records USING (sequence_id)
 LEFT JOIN other_stretches USING (sequence_id)
 LEFT JOIN resolved USING (sequence_id)
 LEFT JOIN known USING (source, header_name)

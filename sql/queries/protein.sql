@@ -11,4 +11,9 @@ WITH candidates AS MATERIALIZED (
     WHERE q.qualified = $name OR (contains(p.protein, $name) AND contains('|' || p.protein || '|', '|' || $name || '|'))
     QUALIFY level = min(level) OVER ()
 )
-SELECT proteins.* FROM proteins JOIN candidates USING (source, header_name, sequence_id) ORDER BY protein LIMIT 6;
+SELECT proteins.*, coalesce(partial_start, false) AS partial_start, coalesce(partial_end, false) AS partial_end
+FROM proteins
+JOIN candidates USING (source, header_name, sequence_id)
+LEFT JOIN fragment_records USING (sequence_id)
+ORDER BY protein
+LIMIT 6;

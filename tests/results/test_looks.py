@@ -151,6 +151,13 @@ def test_a_disordered_family_does_not_pass_for_a_domain(output_of, exported, mar
     assert "[disordered]" in (exported(marked, "site") / "index.js").read_text()
 
 
+def test_a_fragment_is_torn_where_it_lacks_an_end(output_of, exported, marked):
+    assert re.search(r"resolved +/\[=+EV0*4=+\]─+ \d", output_of("protein", marked.path, "p14"))
+    assert re.findall(r"^(p\d+)/1-100 +/", output_of("family", marked.path, UNEXAMINED), re.M) == ["p14"]
+    is_torn = ["missing end" in exported(marked, "svg", proteins=name).read_text() for name in ("p10", "p14")]
+    assert is_torn == [False, True]
+
+
 def test_a_family_is_found_by_a_place_on_a_protein(error_of, marked):
     places = {"p5/131": KNOWN, "p5/261-330": PIECE, "p5/250-300": PIECE, "p5/1-262": KNOWN, "p0/400": NOVEL}
     assert {place: marked.family(place)["family"] for place in places} == places

@@ -46,6 +46,7 @@ async def test_the_list_has_three_answers_about_novelty(browse):
 
 async def test_gene_neighbours_lead_to_their_families(browse):
     async with browse(start=Link("family", UNEXAMINED)) as user:
+        assert re.search(r"// missing end.*p14 .* /[^\n]*EV0*4", user.sees, re.S)
         await user.press("u")
         assert "← 1 downstream" in user.sees
         await user.press("enter")

@@ -11,7 +11,7 @@ from rich.text import Text
 from everestdb.database.queries import Row
 from everestdb.exports.drawing.charts import round_step
 from everestdb.exports.drawing.looks import Looks, is_doubtful, n_cells
-from everestdb.exports.drawing.regions import KINDS, kinds_among
+from everestdb.exports.drawing.regions import MARKS, kinds_among
 from everestdb.tui.drawing.words import MUTED, family_style, muted
 
 _SHORTEST_LABEL = 3
@@ -85,7 +85,7 @@ class Track:
         """Marks on the line, never boxes."""
         for span in spans:
             cells = self._cells_of(span)
-            self.write(cells.start, KINDS[span["kind"]].character * len(cells), "")
+            self.write(cells.start, MARKS[span["kind"]].character * len(cells), "")
         return self
 
     def brackets(self, spans: Iterable[Row]) -> "Track":
@@ -122,5 +122,5 @@ def key(domains: Sequence[Row], regions: Sequence[Row], looks: Looks) -> Text:
     marks = [("◆", "novel family")] * any(looks[span["family"]].novel for span in domains)
     marks += [("▏~~", "disordered family")] * any(looks[span["family"]].disordered for span in domains)
     marks += [("░?░", "doubtful domain")] * any(map(is_doubtful, domains))
-    marks += [(KINDS[kind].character * 2, KINDS[kind].words) for kind in kinds_among(regions)]
+    marks += [(MARKS[kind].character * 2, MARKS[kind].words) for kind in kinds_among(regions)]
     return Text("  ").join(Text.assemble(mark, muted(f" {words}")) for mark, words in marks)

@@ -7,6 +7,7 @@ from rich.text import Text
 
 from everestdb.database.queries import Row
 from everestdb.exports.drawing.looks import Looks
+from everestdb.exports.drawing.regions import breaks
 from everestdb.tui.drawing.charts import bar
 from everestdb.tui.drawing.tracks import Track, Window
 from everestdb.tui.drawing.words import counted, family_link, fit, muted, protein_link
@@ -43,7 +44,7 @@ class Architectures(View):
         example = Text.assemble(protein_link(row["protein"]), muted(f" {row['protein_length']:,} aa"))
         example.truncate(cells // 2, overflow="ellipsis")
         track = Track(Window(1, self._longest / cells, cells)).backbone(row["protein_length"])
-        track.regions(row["regions"]).domains(row["resolved"], looks_of(self))
+        track.regions(row["regions"]).domains(row["resolved"], looks_of(self)).regions(breaks(row))
         count = Text.assemble(fit(f"{row['n_proteins']:,}", 6), fit(muted(f"{share:.0%}"), 4, right=True))
         chain = _chain(row["families"], looks_of(self))
         return [

@@ -10,6 +10,7 @@ from textual.binding import Binding, BindingType
 
 from everestdb.database.facts import known_apart
 from everestdb.database.queries import Row
+from everestdb.exports.drawing.regions import breaks
 from everestdb.tui.drawing.tracks import Track, Window
 from everestdb.tui.drawing.words import confidence_text, fit, muted, protein_link
 from everestdb.tui.looks import looks_of
@@ -80,7 +81,8 @@ class Members(View):
         window = self._window(start, layout.diagram)
         track, looks = Track(window).backbone(length).regions(member["regions"]), looks_of(self)
         track.domains(_outside(member["resolved"], start, end), looks)
-        track.domains([member | {"family": self.family_id}], looks, Style(bold=True)).overflow(length)
+        track.domains([member | {"family": self.family_id}], looks, Style(bold=True))
+        track.regions(breaks(member)).overflow(length)
         bits = "" if member["bit_score"] is None else f"{member['bit_score']:.0f}"
         caption = layout.scored(protein_link(member["protein"]), f"{start}-{end}", bits, confidence_text(member))
         description = muted(member["description"])

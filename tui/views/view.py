@@ -7,6 +7,7 @@ from rich.text import Text
 
 from everestdb.database.browsing import Spread
 from everestdb.database.queries import Database, Row
+from everestdb.exports.drawing.regions import marks
 from everestdb.tui.background import in_background
 from everestdb.tui.drawing.tracks import key
 from everestdb.tui.looks import looks_of
@@ -39,8 +40,8 @@ class View(Rows):
 
     def explain_marks(self, proteins: list[Row]) -> None:
         """Put a key to these proteins' diagrams in `marks`, for lines above the heading, if they need one."""
-        domains, regions = ([span for row in proteins for span in row[part]] for part in ("resolved", "regions"))
-        line = key(domains, regions, looks_of(self))
+        domains = [span for row in proteins for span in row["resolved"]]
+        line = key(domains, [span for row in proteins for span in marks(row)], looks_of(self))
         self.marks = list(line.wrap(self.app.console, self.app.size.width - 2)) if line else []
         self.heading_height = 1 + len(self.marks)
 

@@ -8,6 +8,7 @@ from rich.text import Text
 from everestdb.database.facts import known_apart
 from everestdb.database.queries import Row
 from everestdb.exports.drawing.lanes import lanes
+from everestdb.exports.drawing.regions import breaks
 from everestdb.tui.drawing.charts import curve
 from everestdb.tui.drawing.tracks import Track, Window, key
 from everestdb.tui.drawing.words import ACCENT, fit, muted
@@ -60,8 +61,8 @@ class ProteinTracks(Drawing):
         repeats = [span | {"name": f"unit {span['unit_length']}"} for span in protein["repeats"]]
         looks = looks_of(self)
         resolved = Track(window).backbone(protein["length"]).regions(protein["regions"])
-        resolved.domains(protein["resolved"], looks).overflow(protein["length"])
-        marks = key(protein["domains"], protein["regions"], looks)
+        resolved.domains(protein["resolved"], looks).regions(breaks(protein)).overflow(protein["length"])
+        marks = key(protein["domains"], protein["regions"] + breaks(protein), looks)
         domains = partial(Track.domains, looks=looks)
         letters = Text(protein["sequence"][int(window.start) - 1 :][: window.width])
 

@@ -9,7 +9,7 @@ from everestdb.database.queries import Row
 from everestdb.exports.drawing.charts import round_step
 from everestdb.exports.drawing.looks import Look, Looks, is_doubtful
 from everestdb.exports.drawing.markup import FAINT, INK, Element, element, moved, picture, shortened, text_width
-from everestdb.exports.drawing.regions import KINDS, kinds_among
+from everestdb.exports.drawing.regions import MARKS, breaks, kinds_among, marks
 
 TRACK_WIDTH, ROW_HEIGHT, BOX_HEIGHT, MARGIN = 860, 26, 18, 16
 MAX_CAPTION_WIDTH = 420
@@ -65,10 +65,11 @@ def diagram(
         shapes.append(moved(left, y, name, *track(protein["length"], protein, scale, looks, link_family)))
         y += ROW_HEIGHT
     proteins = [protein for _, protein in rows]
-    if symbols := key(proteins, looks):
-        y += 10
-        shapes.append(moved(MARGIN, y, *symbols))
-        y += _LINE + 2
+    if symbols := key(proteins, looks, width - 2 * MARGIN):
+        for line in symbols:
+            shapes.append(moved(MARGIN, y + 10, line))
+            y += _LINE + 4
+        y += 8
     families = {span["family"] for protein in proteins for span in protein["resolved"] if list_families}
     entries = sorted((looks[family] for family in families), key=_legend_order)[:MAX_LEGEND_ENTRIES]
     n_lines, column_width = (len(entries) + 1) // 2, width / 2 - MARGIN
@@ -92,31 +93,39 @@ def track(length: int, protein: Row, scale: float, looks: Looks, link_family: Li
     ends = [0, *(at for span in protein["regions"] for at in (span["seq_start"] - 1, span["seq_end"])), length]
     line = "".join(f"M{a * scale:.1f} {_MIDDLE}H{b * scale:.1f}" for a, b in zip(ends[::2], ends[1::2], strict=True))
     shapes = [element("path", d=line, stroke="#9aa5b1", stroke_width=2.5)]
-    shapes += [placed(span, KINDS[span["kind"]].words, partial(_region, span["kind"])) for span in protein["regions"]]
+    shapes += [placed(span, MARKS[span["kind"]].words, partial(_region, span["kind"])) for span in protein["regions"]]
     for span in protein["resolved"]:
         look = looks[span["family"]]
         shapes.append(link_family(look.family, placed(span, look.name_and_id, partial(_box, look, is_doubtful(span)))))
+    for span in breaks(protein):
+        shapes.append(moved(0 if span["seq_start"] == 1 else length * scale, 0, *_region("break", 0)))
     return shapes
 
 
-def key(proteins: Sequence[Row], looks: Looks) -> list[Element]:
-    """One line that explains the shapes in these proteins. Empty if all are plain domains."""
+def key(proteins: Sequence[Row], looks: Looks, room: float) -> list[Element]:
+    """Lines that explain the shapes in these proteins. None, if all are plain domains."""
     domains = [span for protein in proteins for span in protein["resolved"]]
-    symbols = {}
+    symbols, widths = {}, {}
     if any(looks[span["family"]].novel for span in domains):
         symbols["novel family"] = _box(_NOVEL_SAMPLE, False, _SWATCH)
     if any(looks[span["family"]].disordered for span in domains):
         symbols["disordered family"] = _box(replace(_SAMPLE, disordered=True), False, _SWATCH)
     if any(map(is_doubtful, domains)):
         symbols["doubtful domain"] = _box(_SAMPLE, True, _SWATCH)
-    for kind in kinds_among(span for protein in proteins for span in protein["regions"]):
-        symbols[KINDS[kind].words] = _region(kind, _SWATCH if kind != "membrane" else _SWATCH / 3)
-    shapes, x = [], 0.0
+    for kind in kinds_among(span for protein in proteins for span in marks(protein)):
+        words = MARKS[kind].words
+        widths[words] = _SWATCH / 3 if kind in ("membrane", "break") else _SWATCH
+        symbols[words] = _region(kind, widths[words])
+    lines: list[list[Element]] = []
+    x = room
     for words, symbol in symbols.items():
-        indent = (_SWATCH / 3 if words == KINDS["membrane"].words else _SWATCH) + 5
-        shapes.append(moved(x, 0, *symbol, element("text", words, x=indent, y=13, font_size=11)))
+        indent = widths.get(words, _SWATCH) + 5
+        if x + indent + text_width(words, 11) > room:
+            lines.append([])
+            x = 0
+        lines[-1].append(moved(x, 0, *symbol, element("text", words, x=indent, y=13, font_size=11)))
         x += indent + text_width(words, 11) + 14
-    return shapes
+    return [element("g", *line) for line in lines]
 
 
 def family_tag(look: Look) -> Element:
@@ -173,7 +182,7 @@ def _label(look: Look, room: float) -> tuple[str, int]:
 
 def _region(kind: str, width: float) -> list[Element]:
     """Lines and slim marks, never a box with a name."""
-    colour = KINDS[kind].colour
+    colour = MARKS[kind].colour
     line = partial(element, "path", fill="none", stroke=colour, stroke_width=1.3)
     straight = f"M0 {_MIDDLE}H{width:.1f}"
 
@@ -188,6 +197,9 @@ def _region(kind: str, width: float) -> list[Element]:
         case "membrane":
             bars = (f"M{x + 0.5:.1f} -2v{BOX_HEIGHT + 4}" for x in range(0, max(1, round(width)), 3))
             return [line(d=straight + "".join(bars))]
+        case "break":
+            torn = f"M{width / 2 - 2:.1f} -1" + "l4 3.3l-4 3.3" * 3
+            return [line(d=torn, stroke="white", stroke_width=5), line(d=torn)]
         case "coiled_coil":
             return [wave(9, -8), wave(9, 8)]
         case "low_complexity":

@@ -20,9 +20,20 @@ KINDS = {
     "disorder": Kind("disorder", "~", "#616e7c"),
     "linker": Kind("linker", "╌", "#616e7c"),
 }
+MARKS = KINDS | {"break": Kind("missing end", "/", "#1f2933")}
 
 
-def kinds_among(regions: Iterable[Row]) -> list[str]:
+def breaks(protein: Row) -> list[Row]:
+    """Where a fragment lacks an end, as spans of one residue. They are drawn over the domains that they cut short."""
+    ends = {"partial_start": 1, "partial_end": protein.get("protein_length") or protein["length"]}
+    return [{"kind": "break", "seq_start": at, "seq_end": at} for end, at in ends.items() if protein.get(end)]
+
+
+def marks(protein: Row) -> list[Row]:
+    return protein["regions"] + breaks(protein)
+
+
+def kinds_among(spans: Iterable[Row]) -> list[str]:
     """In the order of a legend."""
-    present = {region["kind"] for region in regions}
-    return [kind for kind in KINDS if kind in present]
+    present = {span["kind"] for span in spans}
+    return [kind for kind in MARKS if kind in present]
