@@ -106,6 +106,8 @@ def about_family(family: Row) -> dict[str, str]:
         "Flags": ", ".join(family["flags"]),
         "Origin": "known before the build" if is_given(family) else "",
         "Best match": "" if is_given(family) else best_match(family),
+        "Nearest known": "" if family["far_branch"] else _nearest(family),
+        "Clan": family["clan"] or "",
         "Verdict": family["verdict"] or "",
     }
 
@@ -127,7 +129,7 @@ def best_match(family: Row) -> str:
     if family["novelty"] in ("novel", "not examined"):
         return family["novelty"]
     if family.get("far_branch"):
-        return f"a far branch of {family['nearest_name']} (E-value {family['nearest_evalue']:.0e})"
+        return f"a far branch of {_nearest(family)}"
     if family["reference_family"] is None:
         return "overlaps known domains" if family["novelty"] else ""
     names = " ".join(filter(None, (family["reference_family"], family["reference_name"])))
@@ -138,8 +140,8 @@ def short_match(family: Row) -> str:
     """For a list: the name of the known family that a family is, or after a ~ that of one which it only overlaps."""
     if is_its_match(family):
         return family["known_name"]
-    name = family["novelty"] == "known" and (family["reference_name"] or family["reference_family"])
-    return f"~ {name}" if name else ""
+    name = family["nearest_name"] if family["far_branch"] else family["reference_name"] or family["reference_family"]
+    return f"~ {name}" if name and family["novelty"] == "known" else ""
 
 
 def flagged(label: str, flags: Iterable[str | None]) -> str:
@@ -177,6 +179,11 @@ def gene_place(neighbour: Row) -> str:
     """Where a row of `family_neighbours` usually lies. The family's own gene points right."""
     offset = neighbour["median_offset"]
     return f"{'→' if neighbour['same_strand'] >= 0.5 else '←'} {abs(offset)} {'up' if offset < 0 else 'down'}stream"
+
+
+def _nearest(family: Row) -> str:
+    """The known family whose profile is most like this one's, however little."""
+    return f"{family['nearest_name']} (E-value {family['nearest_evalue']:.0e})" if family["nearest_known"] else ""
 
 
 def _share(part: int, whole: int) -> str:

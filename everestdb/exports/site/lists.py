@@ -26,7 +26,7 @@ _FAMILY_COLUMNS = {
     "Confidence": "share",
     "Novelty": "choice",
     "Verdict": "choice",
-    "Accession and note": "hidden",
+    "Accession, clan and note": "hidden",
 }
 _PROTEIN_COLUMNS = {"Protein": "link", "Description": "text", "Source": "choice", "Length": "count", "Domains": "text"}
 
@@ -52,7 +52,7 @@ def _family_row(site: Site, family: Row) -> Row:
     look = site.looks[family["family"]]
     numbers = (family["n_domains"], family["n_sources"], family["median_length"], round(family["confidence"], 2))
     words = look.name, look.family, facts.flagged(look.label, family["flags"]), facts.short_match(family)
-    hidden = " ".join(filter(None, (family["reference_family"], family["note"])))
+    hidden = " ".join(filter(None, (family["reference_family"], family["clan"], family["note"])))
     cells = [*words, *numbers, family["novelty"] or "", family["verdict"] or "", hidden]
     address = f"families/{site.selection.file_name(look.family)}.html"
     return {"to": address, "colour": look.colour, "novel": look.novel, "cells": _plain(cells)}
