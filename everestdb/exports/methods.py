@@ -48,6 +48,7 @@ STAGES = {
     "hmms": "A HMMER3 model was built for each family.",
     "regions": "Signal peptides, membrane helices, coiled coils and disorder were predicted between the domains.",
     "link": "",
+    "misses": "",
     "relate": "The families were compared with one another, profile against profile.",
     "relate_to_library": "They were compared with the library's models in the same way.",
     "summarise": "",
@@ -124,6 +125,8 @@ def _results(selection: Selection) -> list[str]:
             f"the proteins. {NOVELTY_RULE} By this rule {totals['n_novel_families']:,} were novel"
             + (f", and {unexamined:,} could not be judged." if (unexamined := totals["n_unexamined_families"]) else ".")
         )
+    if n_branches := sum(family["far_branch"] for family in families):
+        sentences.append(f"Not counted as novel are {n_branches:,} whose profile surely resembled a known family's.")
     asked = [
         *([f"the verdict {selection.verdict}"] if selection.verdict else []),
         *([f"a confidence of at least {selection.min_confidence:g}"] if selection.min_confidence is not None else []),
