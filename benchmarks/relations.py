@@ -4,7 +4,8 @@
 
 Each Pfam family that has a clan and five distinct members in the labelled sets gets one alignment. A sample of them
 is searched against all the others. A pair is true within a clan and false between clans, and pairs are taken in order
-of E-value for as long as 1% are false. Needs HH-suite, whose table and time are kept in WORK.
+of E-value for as long as 1% are false. A family whose domains enclose another clan's is not judged against that clan.
+Needs HH-suite, whose table and time are kept in WORK.
 """
 
 import sys
@@ -35,7 +36,7 @@ N_QUERIES = 200
 
 
 def families(data: Path, sets: list[str]) -> pl.DataFrame:
-    """family, clan, the `profile` that a build would make of its members, and their `rows` aligned to that."""
+    """family, clan, `enclosed` clans, the `profile` that a build makes of the members, and their aligned `rows`."""
     members = pl.concat(
         labelled_domains(data, name).join(read_proteins(data / f"{name}.fasta.gz").proteins, "protein") for name in sets
     )
@@ -46,6 +47,13 @@ def families(data: Path, sets: list[str]) -> pl.DataFrame:
         .agg(pl.col("clan").min(), stretches=stretch.unique().sort())
         .filter(pl.col("stretches").list.len() >= MIN_MEMBERS)
     )
+    spans = members.select("protein", "seq_start", "seq_end", "family", "clan")
+    enclosed = (
+        spans.join(spans, "protein")
+        .filter(pl.col("seq_start") < pl.col("seq_start_right"), pl.col("seq_end_right") < pl.col("seq_end"))
+        .group_by("family")
+        .agg(enclosed=pl.col("clan_right").unique())
+    )
     made = []
     for family, clan, stretches in shuffled(grouped, "family", "relations").rows():
         residues, starts, lengths = encode(pl.Series(stretches)[evenly(len(stretches), MAX_SEEDS)])
@@ -55,7 +63,9 @@ def families(data: Path, sets: list[str]) -> pl.DataFrame:
         lines = cigars(paths, np.arange(len(hits)), *spans.T, len(profile))
         rows = [aligned(decode(residues[start:stop]), line) for (start, stop), line in zip(spans, lines, strict=True)]
         made.append((family, clan, profile.tobytes(), rows))
-    return pl.DataFrame(made, ["family", "clan", "profile", "rows"], orient="row")
+    return pl.DataFrame(made, ["family", "clan", "profile", "rows"], orient="row").join(
+        enclosed, "family", "left", maintain_order="left"
+    )
 
 
 def hhsearch(made: pl.DataFrame, work: Path) -> tuple[pl.DataFrame, float]:
@@ -89,6 +99,9 @@ def judged(pairs: pl.DataFrame, made: pl.DataFrame) -> dict[str, float]:
         .with_columns(is_false=pl.col("family").replace(clan) != pl.col("other").replace(clan))
         .sort("evalue", "family", "other")
     )
+    enclosing = {(family, inner) for family, inners in made["family", "enclosed"].rows() for inner in inners or []}
+    is_unclear = pl.Series([bool({(a, clan[b]), (b, clan[a])} & enclosing) for a, b in pairs["family", "other"].rows()])
+    pairs = pairs.filter(~(is_unclear & pairs["is_false"]))
     is_false = pairs["is_false"].to_numpy()
     n_false, ranks = np.cumsum(is_false), np.arange(1, len(pairs) + 1)
     true = {f"true at {k}%": int((ranks - n_false)[100 * n_false <= k * ranks].max(initial=0)) for k in (1, 5)}

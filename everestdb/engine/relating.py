@@ -12,8 +12,9 @@ from everestdb.kernels.profiles import CONSENSUS, Profiles
 # Among a build's own families each pair has two chances to pass the filters, and every build pays for them.
 MUTUAL = search.Effort(max_evalue=1.0, shapes=1, depth=30)
 ONE_WAY = search.Effort(max_evalue=3.0, shapes=3, words_per_column=3, chance_windows=10_000)
+SIZE_WEIGHT = 1.4  # Bits off for each doubling of either length.
 # Fitted on pairs of Pfam families of different clans: beyond these bits, the share left falls by this much a bit.
-TAIL_START, DECAY = -7.0, 0.77
+TAIL_START, DECAY = -13.6, 0.52
 # A query's reverse keeps its composition and its period, as of a coiled coil. Its bits beyond these are taken off.
 REVERSED_SLACK = 0.0
 PAIR = pl.Schema({"query": pl.Int64, "target": pl.Int64})
@@ -39,7 +40,7 @@ def related(
     lengths = np.column_stack(
         [np.diff(side.offsets)[pairs[name]] for side, name in ((queries, "query"), (targets, "target"))]
     )
-    size = np.log2(lengths.prod(axis=1))
+    size = SIZE_WEIGHT * np.log2(lengths.prod(axis=1))
     found = _compared(pairs, queries, targets, 1)
     bits, bar = found[:, comparing.BITS] - size, TAIL_START + np.log(n_targets / max_evalue) / DECAY
     passed = bits >= bar

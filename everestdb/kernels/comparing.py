@@ -6,16 +6,19 @@ The scores of a pair are laid out as a table of the alignment kernel, with each 
 import numpy as np
 
 from everestdb.kernels import align, profiles, reals, simd
-from everestdb.kernels.alphabet import BACKGROUND
+from everestdb.kernels.alphabet import BACKGROUND, SUBSTITUTION
 from everestdb.kernels.blocks import aligned_bytes
 from everestdb.kernels.compiler import kernel
 from everestdb.kernels.profiles import DELETE_OPEN, INSERT_OPEN, MAX_SCORE, ROW, Profiles
 
 UNITS_PER_BIT = 8  # Finer than a profile's, because most pairs of columns score near zero.
-SHIFT_BITS = 0.05  # Off each pair of columns, so that weak likeness does not add up.
+SHIFT_BITS = 0.08  # Off each pair of columns, so that weak likeness does not add up.
 GAP_SURCHARGE = 6
 # In a homology the good columns come in runs: each pair within this reach adds a share of the product of their bits.
-RUN_REACH, RUN_WEIGHT = 4, 0.2
+RUN_REACH, RUN_WEIGHT = 4, 0.12
+# Sharp profiles score more by chance too, so a score is divided by this power of each one's mean bits a column.
+SHARPNESS_POWER, LEAST_SHARPNESS = 0.35, 0.3
+UNBLURRING, LEAST_KEPT = 1.2, 0.3
 BITS, N_ALIGNED = range(2)
 
 _ODDS = (2 ** (np.arange(256, dtype=np.uint8).view(np.int8) / profiles.UNITS_PER_BIT)).astype(np.float32)
@@ -23,29 +26,37 @@ _ODDS = (2 ** (np.arange(256, dtype=np.uint8).view(np.int8) / profiles.UNITS_PER
 _ONE = (127 << 23) + round((SHIFT_BITS - 0.057) * 2**23) - (1 << 19)
 
 
+def sharpened(own: Profiles) -> Profiles:
+    """Our profiles with much of BLOSUM62 taken out again: it stands in for variety that the other profile brings."""
+    emitted = BACKGROUND * _ODDS[own.rows[:, :20].view(np.uint8)]
+    emitted = np.maximum(emitted + UNBLURRING * (emitted - emitted @ SUBSTITUTION), LEAST_KEPT * emitted)
+    odds, rows = emitted / emitted.sum(axis=1, keepdims=True) / BACKGROUND, own.rows.copy()
+    rows[:, :20] = np.rint(profiles.UNITS_PER_BIT * np.log2(odds)).clip(-MAX_SCORE, MAX_SCORE)
+    return Profiles(rows, own.offsets)
+
+
 @kernel
-def emissions(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The probability of each residue in each column, and in the profile as a whole."""
-    result, mean = np.empty((len(rows), 20), np.float32), np.zeros(20, np.float32)
+def emissions(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
+    """The probability of each residue in each column and in the profile as a whole, and what to divide scores by."""
+    result, mean, sharpness = np.empty((len(rows), 20), np.float32), np.zeros(20, np.float32), 0.0
     for column in range(len(rows)):
-        total = np.float32(0)
+        total = expected = np.float32(0)
         for a in range(20):
             result[column, a] = BACKGROUND[a] * _ODDS[np.uint8(rows[column, a])]
             total += result[column, a]
+            expected += result[column, a] * rows[column, a]
+        sharpness += (expected / total / profiles.UNITS_PER_BIT - np.log2(total)) / len(rows)
         for a in range(20):
             result[column, a] /= total
             mean[a] += result[column, a] / np.float32(len(rows))
-    return result, mean
+    return result, mean, max(sharpness, LEAST_SHARPNESS) ** SHARPNESS_POWER
 
 
 @kernel
-def column_scores(across: np.ndarray, mean: np.ndarray, target: np.ndarray, table: np.ndarray) -> None:
-    """table[ROW + i, j] for column i of the target and j of the query, whose emissions are `across`, by residue.
-
-    The null is the pair's own composition, so that two membrane proteins earn nothing for being such.
-    """
-    width, (other, other_mean) = across.shape[1], emissions(target)
-    odds, inverse = np.empty(width, np.float32), np.float32(2) / (mean + other_mean)
+def _column_scores(across: np.ndarray, other: np.ndarray, null: np.ndarray, table: np.ndarray) -> None:
+    """table[ROW + i, j] for column i of the target and j of the query, whose emissions are `across`, by residue."""
+    width = across.shape[1]
+    odds, inverse = np.empty(width, np.float32), np.float32(1) / null
     leading = odds.view(np.int32)
     for i in range(len(other)):
         weights, line = other[i], table[ROW + i]
@@ -66,7 +77,7 @@ def compare(query: np.ndarray, targets: Profiles, which: np.ndarray) -> np.ndarr
     width, longest = -(-len(query) // align.LANES) * align.LANES, 0
     for target in which:
         longest = max(longest, targets.offsets[target + 1] - targets.offsets[target])
-    own, mean = emissions(query)
+    own, mean, divisor = emissions(query)
     across, table = np.zeros((20, width), np.float32), np.zeros((ROW + longest, width), np.int16)
     for j in range(len(query)):
         for a in range(20):
@@ -78,7 +89,9 @@ def compare(query: np.ndarray, targets: Profiles, which: np.ndarray) -> np.ndarr
     found = np.zeros((len(which), 2))
     for index, target in enumerate(which):
         rows = targets.rows[targets.offsets[target] : targets.offsets[target + 1]]
-        column_scores(across, mean, rows, table)
+        other, other_mean, other_divisor = emissions(rows)
+        # Against the pair's own composition, so that two membrane proteins earn nothing for being such.
+        _column_scores(across, other, (mean + other_mean) / np.float32(2), table)
         align.fill(table, 0, width, codes[: len(rows)], cells, tops)
         last, column = np.argmax(tops[: len(rows)]), 0
         if tops[last] > 0:
@@ -86,7 +99,7 @@ def compare(query: np.ndarray, targets: Profiles, which: np.ndarray) -> np.ndarr
                 column += 1
             i, j, count = align.trace(table, 0, width, codes, cells, last, column, runs)
             bonus, found[index, N_ALIGNED] = _runs_bonus(table[ROW + i :, j:], runs[:count][::-1])
-            found[index, BITS] = tops[last] / UNITS_PER_BIT + bonus
+            found[index, BITS] = (tops[last] / UNITS_PER_BIT + bonus) / (divisor * other_divisor)
     return found
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import polars as pl
 
 from everestdb.engine import relating, search
+from everestdb.kernels.comparing import sharpened
 from everestdb.kernels.profiles import Profiles, from_bytes
 from everestdb.library.cache import Library
 
@@ -34,4 +35,5 @@ def relatives(leaders: pl.DataFrame, library: Library, mapping: Callable[..., It
 def in_part(part: tuple[int, list[bytes]], queries: Profiles, n_models: int, n_columns: int) -> pl.DataFrame:
     first, targets = part[0], Profiles.of([from_bytes(stored) for stored in part[1]])
     pairs = relating.candidates(queries, targets, n_columns, relating.ONE_WAY)
-    return relating.related(pairs, queries, targets, n_models, MAX_EVALUE).with_columns(pl.col("target") + first)
+    found = relating.related(pairs, sharpened(queries), targets, n_models, MAX_EVALUE)
+    return found.with_columns(pl.col("target") + first)

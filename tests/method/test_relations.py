@@ -33,7 +33,8 @@ def plain_bits(query, target):
         cell[j, i] = max(nothing, (total + score, (*path, score)), inserted[j, i], deleted[j, i])
     total, path = max(cell.values())
     runs = sum(np.dot(path[step:], path[:-step]) for step in range(1, comparing.RUN_REACH + 1))
-    return total + comparing.RUN_WEIGHT * runs, len(path)
+    sharpness = [max(comparing.LEAST_SHARPNESS, (e * np.log2(e / BACKGROUND)).sum(axis=1).mean()) for e in (p, q)]
+    return (total + comparing.RUN_WEIGHT * runs) / np.prod(sharpness) ** comparing.SHARPNESS_POWER, len(path)
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -50,6 +51,7 @@ def test_the_kernel_scores_as_its_plain_twin(leaders, seed):
 
 def test_evalues_count_chance_matches(leaders):
     queries, targets = Profiles.of(leaders[:50]), Profiles.of([rows[::-1] for rows in leaders[50:130]])
+    queries, targets = comparing.sharpened(queries), comparing.sharpened(targets)
     pairs = pl.DataFrame(np.argwhere(np.ones((50, 80))), relating.PAIR, orient="row")
     assert 50 / 4 <= len(relating.related(pairs, queries, targets, 80, 1.0)) <= 50 * 4
     blank = Profiles.of([np.zeros((1, ROW), np.int8), np.random.default_rng(0).permutation(leaders[0])])

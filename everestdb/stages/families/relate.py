@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from everestdb.engine import relating, search
+from everestdb.kernels.comparing import sharpened
 from everestdb.kernels.isoforms import highest_connected
 from everestdb.kernels.profiles import Profiles, from_bytes
 from everestdb.library.cache import Library
@@ -61,8 +62,8 @@ def among(profiles: Profiles, max_evalue: float, mapping: Callable[..., Iterator
         .unique()
         .sort("query", "target")
     )
-    tasks = list(pairs.iter_slices(PAIRS_PER_TASK)) or [pairs]
-    return pl.concat(mapping(relating.related, tasks, profiles, profiles, len(lengths), max_evalue))
+    tasks, sharp = list(pairs.iter_slices(PAIRS_PER_TASK)) or [pairs], sharpened(profiles)
+    return pl.concat(mapping(relating.related, tasks, sharp, sharp, len(lengths), max_evalue))
 
 
 def _candidates(task: range, profiles: Profiles) -> pl.DataFrame:
