@@ -162,7 +162,7 @@ class FamilyDatabase:
 
     def members(self, family: str) -> pl.DataFrame:
         """A family's domains, best first. `resolved`, `regions` and `known` list what else is on the same protein."""
-        with self._database.connection():
+        with self._database.held():
             found = self.family(family)
             query = "orphan_members" if found["orphaned"] else "members"
             return self._database.frame(query, family=found["family"], limit=None, offset=0)
@@ -292,7 +292,7 @@ class FamilyDatabase:
         return boundaries(queries, db=self.path, **options)
 
     def _about(self, family: str, query: str, **values: object) -> pl.DataFrame:
-        with self._database.connection():
+        with self._database.held():
             return self._database.frame(query, family=self._id(family), **values)
 
     def _id(self, family: str) -> str:

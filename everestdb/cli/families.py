@@ -51,7 +51,7 @@ def command(database: Database, sort: str, reverse: bool, limit: int | None, **f
     if limit is None and on_terminal:
         limit = TERMINAL_ROWS
     where = FamilyFilter(**filters)
-    with database.connection():
+    with database.held():
         database.check_filter(where)
         families = database.families(where, sort, (sort in _ALPHABETICAL) == reverse, limit or None)
         orphans = orphaned_notes(database) if on_terminal else {}

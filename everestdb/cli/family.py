@@ -40,7 +40,7 @@ def command(database: Database, key: str, limit: int, alignment: bool) -> None:
     everestdb family proteins.duckdb PF00069 --alignment
     everestdb family proteins.duckdb P04637/200
     """
-    with database.connection():
+    with database.held():
         family = database.family(key)
         id = family["family"]
         origin, members = database.origin(id), database.members(id, limit or None)

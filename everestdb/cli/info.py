@@ -14,7 +14,7 @@ def command(database: Database) -> None:
 
     With known domains attached, it also shows what the families annotate beyond them.
     """
-    with database.connection():
+    with database.held():
         totals, stages = database.totals(), database.rows("stage_times")
         orphans, provenance = facts.orphaned_notes(database), facts.provenance(database, with_folders=True)
     print_facts(facts.contents(totals) | facts.beyond_reference(totals) | orphans)

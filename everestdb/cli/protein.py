@@ -24,7 +24,7 @@ def command(database: Database, name: str) -> None:
     \b
     everestdb protein proteins.duckdb P12345
     """
-    with database.connection():
+    with database.held():
         protein, looks = database.protein(name), Looks(database)
     length, known = protein["length"], known_apart(protein)
     click.secho(printable(protein["protein"]), bold=True)

@@ -55,7 +55,7 @@ class Database:
     """A finished database. Threads may share it.
 
     A reader locks out `add` and `annotate`, so the file is open only during a call. Opening takes longer than most
-    queries: put several calls inside one `with database.connection():` to pay once.
+    queries: put several calls inside one `with database.held():` to pay once.
     """
 
     def __init__(self, path: str | Path) -> None:
@@ -65,29 +65,39 @@ class Database:
         self._turn = threading.Condition()
 
     @contextmanager
-    def connection(self, reusable: bool = False) -> Iterator[store.Connection]:
-        """A read-only connection of the caller's own. Another thread may `interrupt()` it.
-
-        A caller that leaves nothing behind in it says `reusable`: it then serves others while the file is open anyway.
-        """
+    def held(self) -> Iterator[None]:
+        """Keep the file open from one call to the next."""
         with self._turn:
-            connection = self._idle.pop() if self._idle else store.connect(self.path)
             self._n_readers += 1
-        is_clean = False
         try:
-            with store.explaining_damage(self.path):
-                yield connection
-            is_clean = reusable
+            yield
         finally:
             with self._turn:
                 self._n_readers -= 1
-                if is_clean:
-                    self._idle.append(connection)
-                else:
-                    connection.close()
                 while self._idle and not self._n_readers:
                     self._idle.pop().close()
                 self._turn.notify_all()
+
+    @contextmanager
+    def connection(self, reusable: bool = False) -> Iterator[store.Connection]:
+        """A read-only connection of the caller's own. Another thread may `interrupt()` it.
+
+        A caller that leaves nothing behind in it says `reusable`: it then serves others while the file is held.
+        """
+        with self.held():
+            with self._turn:
+                connection = self._idle.pop() if self._idle else store.connect(self.path)
+            is_clean = False
+            try:
+                with store.explaining_damage(self.path):
+                    yield connection
+                is_clean = reusable
+            finally:
+                with self._turn:
+                    if is_clean:
+                        self._idle.append(connection)
+                    else:
+                        connection.close()
 
     @contextmanager
     def writing(self) -> Iterator[store.Connection]:
@@ -99,12 +109,12 @@ class Database:
 
     def rows(self, query: str, **values: object) -> list[Row]:
         """The result of sql/queries/QUERY.sql."""
-        with self.connection() as connection:
+        with self.connection(reusable=True) as connection:
             return connection.sql(store.sql_text(f"queries/{query}"), params=values).to_dicts()
 
     def frame(self, query: str, **values: object) -> "pl.DataFrame":
         """The result of sql/queries/QUERY.sql, in Polars."""
-        with self.connection() as connection:
+        with self.connection(reusable=True) as connection:
             return connection.sql(store.sql_text(f"queries/{query}"), params=values).pl()
 
     def totals(self) -> Row:
@@ -138,7 +148,7 @@ class Database:
         """A page of the `families` view without its consensus. `n_matching` counts the rows of all pages."""
         if sort not in SORT_COLUMNS:
             raise InputError(f"Families cannot be sorted by {sort!r}.", hint=f"Use one of: {', '.join(SORT_COLUMNS)}.")
-        with self.connection() as connection:
+        with self.connection(reusable=True) as connection:
             matching = connection.sql(store.sql_text("queries/families"), params=asdict(where))
             ordered = matching.select("*, count(*) OVER () AS n_matching").order(
                 f"{sort} {'DESC' if descending else 'ASC'} NULLS LAST, family"
@@ -153,7 +163,7 @@ class Database:
         Those have no consensus, alignment, origin or scores. Nor has one of `orphaned_notes`, for which `orphaned` is
         true as well, and which has only its members.
         """
-        with self.connection():
+        with self.held():
             if found := self.rows("family", key=key):
                 return found[0]
             if found := self.rows("family_overlapping", key=key):
@@ -206,7 +216,7 @@ class Database:
 
     def protein(self, name: str) -> Row:
         """A row of `proteins`, with spans: `domains`, `resolved`, `regions`, `alternatives`, `known` and `repeats`."""
-        with self.connection():
+        with self.held():
             found = self.rows("protein", name=name)
             if not found:
                 raise InputError(

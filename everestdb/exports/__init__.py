@@ -72,7 +72,7 @@ def export(
         raise InputError(f"{verdict!r} is not a verdict.", hint=f"Use one of: {', '.join(VERDICTS)}.")
     if min_confidence is not None and not 0 <= min_confidence <= 1:
         raise InputError(f"A confidence is between 0 and 1, and {min_confidence} is not.")
-    with database.connection():
+    with database.held():
         named = None if families is None else _family_ids(database, families, format)
         asked = {"verdict": verdict, "confidence": min_confidence, "with_rejected": with_rejected, "named": named}
         hidden = [row["family"] for row in database.rows("export_hidden", **asked)]

@@ -4,6 +4,7 @@ import duckdb
 import pytest
 
 import everestdb
+from everestdb.database import store
 from everestdb.database.alignment import aligned, conservation, match_columns, padded
 from everestdb.database.queries import Database, FamilyFilter
 from everestdb.errors import InputError
@@ -113,3 +114,12 @@ def test_threads_may_read_while_one_saves(writable):
         ]
     assert [job.exception() for job in jobs] == [None] * 12
     assert database.family(family)["name"] == "x"
+
+
+def test_a_page_opens_the_file_once(output_of, marked, monkeypatch):
+    """Opening a file of an earlier format takes ten times as long as a query."""
+    opened, connect = [], store.connect
+    monkeypatch.setattr(store, "connect", lambda path: opened.append(path) or connect(path))
+    output_of("family", marked.path, "Whole")
+    assert len(opened) == 1
+    connect(marked.path, writable=True).close()

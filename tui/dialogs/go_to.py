@@ -11,7 +11,7 @@ from everestdb.tui.links import Link
 
 def find(database: Database, name: str) -> Link:
     """A family if the name can mean one, or else a protein."""
-    with database.connection():
+    with database.held():
         try:
             return Link("family", database.family(name)["family"])
         except InputError as no_family:

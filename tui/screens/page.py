@@ -77,7 +77,7 @@ class Page(Screen[None]):
         browser = self.browser
 
         def fetch() -> Any:
-            with self.database.connection():
+            with self.database.held():
                 browser.read_looks()
                 return self.fetch()
 

@@ -17,7 +17,7 @@ class Origin(Sheet):
     key = "i"
 
     def fetch(self) -> Story:
-        with self.database.connection():
+        with self.database.held():
             return self.database.origin(self.family_id), self.database.history(self.family_id)
 
     def draw(self, story: Story, width: int) -> Sequence[Text]:

@@ -33,7 +33,7 @@ class Result(NamedTuple):
 
 
 def run(database: Database, query: str) -> Result:
-    with database.connection():
+    with database.held():
         with ask(database, query) as answer:
             columns, rows = answer.columns, list(islice(answer.text_rows(), MAX_ROWS + 1))
             textual = [n for n, kind in enumerate(answer.relation.types) if str(kind) == "VARCHAR"]
