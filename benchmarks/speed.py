@@ -11,8 +11,8 @@ import os
 import re
 import shutil
 import subprocess
-import sys
 import time
+import timeit
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -212,52 +212,25 @@ def scan(timing: Timing) -> None:
 
 
 def commands(timing: Timing) -> None:
-    """The other commands on each set's database, from the command line and in a running Python."""
-    rows, query = [], "SELECT * FROM families ORDER BY n_domains DESC LIMIT 10"
-    one, work = timing.part("demo", slice(0, 1)), timing.work
+    """The commands that exports.py does not time, on each set's database: from the command line, and in Python."""
+    rows, one, table = [], timing.part("demo", slice(0, 1)), timing.work / "known.tsv"
     for name in timing.sets:
-        path = Path(shutil.copy(timing.built(name).path, work / "copy.duckdb"))
-        database, table = everestdb.open(path), work / "known.tsv"
-        family, protein = database.sql("SELECT family, protein FROM domains ORDER BY ALL LIMIT 1").row(0)
+        path = Path(shutil.copy(timing.built(name).path, timing.work / "copy.duckdb"))
+        database = everestdb.open(path)
         database.export("tsv", table)
         calls = {
-            "sql": ([query], partial(database.sql, query)),
-            "info": ([], database.info),
-            "families": ([], database.families),
-            "family": ([family], partial(database.members, family)),
-            "protein": ([protein], partial(database.protein, protein)),
-            "annotate": (["--reference", table], partial(database.annotate, table)),
-            "evaluate": ([], database.evaluate),
-            "scan": ([one], partial(database.scan, one)),
-            "check": ([], None),
-            **{
-                f"export {kind}": ([kind, "-o", work / "out"], partial(database.export, kind, work / "out"))
-                for kind in ("hmm", "stockholm", "gff3", "report")
-            },
+            "annotate": ([path, "--reference", table], partial(database.annotate, table)),
+            "evaluate": ([path], database.evaluate),
+            "scan": ([path, one], partial(database.scan, one)),
+            "search": ([one, path], partial(database.search, one)),
+            "boundaries": ([one, "--db", path], partial(database.boundaries, one)),
+            "check": ([path], None),
         }
-        bare = f"import duckdb, sys; duckdb.connect(sys.argv[1], read_only=True).execute({query!r}).fetchall()"
-        rows.append(
-            {"command": "duckdb alone", "column": f"{name} CLI", "cpu": run(sys.executable, "-c", bare, path)[1]}
-        )
-        rows.append({"command": "--help", "column": f"{name} CLI", "cpu": run(EVERESTDB, "--help")[1]})
         for command, (arguments, call) in calls.items():
-            rows.append(
-                {
-                    "command": command,
-                    "column": f"{name} CLI",
-                    "cpu": run(EVERESTDB, command.split()[0], path, *arguments)[1],
-                }
-            )
-            if call:
-                start = time.process_time()
-                call()
-                rows.append({"command": command, "column": f"{name} Python", "cpu": time.process_time() - start})
-        one_query = run(EVERESTDB, "search", one, path)[1], run(EVERESTDB, "boundaries", one, "--db", path)[1]
-        rows += [
-            {"command": command, "column": f"{name} CLI", "cpu": cpu}
-            for command, cpu in zip(("search", "boundaries"), one_query, strict=True)
-        ]
-    show("CPU seconds of the other commands", pl.DataFrame(rows).pivot("column", index="command", values="cpu"))
+            seconds = [min(run(EVERESTDB, command, *arguments)[1] for _ in range(2))]
+            seconds += [min(timeit.repeat(call, timer=time.process_time, repeat=2, number=1))] if call else []
+            rows.append({"Command": command, "set": name, "cpu": " / ".join(f"{each:.2f}" for each in seconds)})
+    show("CPU seconds, each the better of two", pl.DataFrame(rows).pivot("set", index="Command", values="cpu"))
 
 
 def kernels(timing: Timing) -> None:
