@@ -16,6 +16,7 @@ from everestdb.kernels.fitting import fit
 from everestdb.kernels.levels import MIN_DOMAINS
 from everestdb.kernels.profiles import MAX_COLUMNS, from_bytes
 from everestdb.library.stretches import mostly_free, resolved_around
+from everestdb.staging.sequences import on_own_proteins
 
 PASSES = 3  # Of fitting a profile to its seeds, as for a build's larger families.
 MIN_FREED = 30  # Residues. Fewer are not worth a search with every other family.
@@ -60,7 +61,14 @@ def domains(state: State, draft: Draft, voters: pl.DataFrame, confidences: pl.Da
             raise _too_weak(shape)
     if draft.must_keep:
         _require_kept(former, drawn.filter(family=draft.shapes[0].family))
-    return _stack([state.domains.filter(is_known), others.filter(~touched), drawn]).select(state.domains.columns)
+    every = _stack([state.domains.filter(is_known), others.filter(~touched), drawn]).select(state.domains.columns)
+    every = on_own_proteins(every, state.read("stages/own_sequences"))
+    if lost := [shape.family for shape in draft.shapes if shape.family not in every["family"]]:
+        raise InputError(
+            f"{lost[0]} would lie only on outside homologues, so nothing was changed.",
+            hint="To be rid of a family, give it the verdict rejected.",
+        )
+    return every
 
 
 def dropped(state: State, draft: Draft) -> pl.DataFrame:

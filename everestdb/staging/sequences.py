@@ -61,9 +61,9 @@ def all_masked(step: Step) -> Sequences:
     return masked(step.read("all_sequences")["residues"])
 
 
-def on_own_proteins(step: Step, members: pl.DataFrame, family: str) -> pl.DataFrame:
-    """Without the families that lie only on outside homologues. It reads protein_records."""
-    is_own = pl.col("sequence_id").is_in(step.read("own_sequences")["sequence_id"].implode())
+def on_own_proteins(members: pl.DataFrame, own: pl.DataFrame, family: str = "family") -> pl.DataFrame:
+    """Without the families that lie only on outside homologues. `own` has the ids of the other sequences."""
+    is_own = pl.col("sequence_id").is_in(own["sequence_id"].implode())
     return members.filter(is_own.any().over(family))
 
 

@@ -79,6 +79,13 @@ def test_an_added_homologue_becomes_the_user_s_own(built, write_fasta, everestdb
     assert everestdb_cli("check", database.path).exit_code == 0
 
 
+def test_an_edit_cannot_leave_a_family_on_homologues_alone(built, everestdb_cli, tmp_path):
+    copy = shutil.copy(built.path, tmp_path)
+    query = "SELECT family, protein FROM domains JOIN families USING (family) WHERE n_proteins = 1"
+    family, protein = built.sql(f"{query} ORDER BY n_homologue_domains").row(-1)
+    assert "only on outside homologues" in everestdb_cli("curate", copy, "drop", family, protein).output
+
+
 def test_a_few_are_kept_however_the_file_is_cut(evolution, write_fasta, monkeypatch, tmp_path):
     query = evolution.protein(200)
     relatives = {f"relative{k}": evolution.relative(query, 0.55) for k in range(20)}

@@ -43,7 +43,7 @@ def link(step: Step, linking: Linking) -> Iterator[Output]:
     new = pl.concat([members, *on_copies], how="vertical_relaxed").join(
         step.read("picks").select("pick_id", "confidence"), "pick_id"
     )
-    new = on_own_proteins(step, new, "pick_id")
+    new = on_own_proteins(new, step.read("own_sequences"), "pick_id")
     number = pl.col("pick_id").rank("dense").cast(pl.Int64) + step.read("last_numbers")["alternative"].item()
     new = new.with_columns(family="EA" + number.cast(pl.String).str.zfill(6)).drop("pick_id")
     other_level = pl.concat([step.read("alternative_records"), new], how="diagonal_relaxed")

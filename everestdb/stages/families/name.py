@@ -42,7 +42,7 @@ def name(step: Step, keeping: Keeping) -> Iterator[Output]:
     offered = pl.concat([old_domains, step.read("voted_domains").select(as_family, pl.exclude("pick_id"))])
     offered = rated(offered.join(confidences, "family", maintain_order="left"))
     domains = _settled(offered, confidences, old_families["family"], genes(step), keeping)
-    domains = on_own_proteins(step, domains, "family")
+    domains = on_own_proteins(domains, step.read("own_sequences"))
 
     sizes = domains.group_by("family").len()
     new = picks.join(sizes, "family").sort(-pl.col("len").cast(pl.Int64), "pick_id")
