@@ -1,6 +1,6 @@
 """Score `everestdb boundaries` on proteins whose domains are known from their structures.
 
-    python benchmarks/boundaries.py DATA [--tests "only a build"] [--sample 1000] [--psiblast 40]
+    python benchmarks/boundaries.py DATA [--tests "only a build"] [--build FILE] [--sample 1000] [--psiblast 40]
 
 DATA holds the protein sets. psiblast must be on the PATH to be timed (Debian: ncbi-blast+). CPU seconds are of whole
 commands on one thread, start-up included.
@@ -17,8 +17,11 @@ import polars as pl
 from labelled import read_domains, read_sequences, write_fasta
 from measuring import EVERESTDB, run, show
 
+from everestdb.fiefdom.curve import BUILD_THRESHOLD
+
 KNOWN, OTHER, HOMOLOGUES = "scope207_40", "fupred_scope207", "swissprot2014_114k"
 TOLERANCE = 20
+THRESHOLDS = sorted({BUILD_THRESHOLD, *(step / 20 for step in range(2, 15))})
 
 
 class Test(NamedTuple):
@@ -48,12 +51,14 @@ def true_boundaries(domains: pl.DataFrame) -> dict[str, list[float]]:
     return dict(domains.sort("start").group_by("protein").agg(halfway.drop_nulls()).rows())
 
 
-def reference(test: Test, data: Path, work: Path, earlier: Path | None = None) -> list[str | Path]:
+def reference(test: Test, data: Path, work: Path, build: Path | None = None) -> list[str | Path]:
     """The options that say what is known."""
     homologues = data / f"{HOMOLOGUES}.fasta.gz"
     if test.leaving_out is None:
-        run(EVERESTDB, "build", homologues, "-o", work / "build.duckdb", *(["--from", earlier] if earlier else []))
-        return ["--db", work / "build.duckdb"]
+        build = build or work / "build.duckdb"
+        if not build.exists():
+            run(EVERESTDB, "build", homologues, "-o", build)
+        return ["--db", build, f"--threshold={THRESHOLDS[0]}"]
     known: list[str | Path] = [
         "--known",
         data / f"{KNOWN}.fasta.gz",
@@ -94,6 +99,14 @@ def scores(calls: pl.DataFrame, truth: dict[str, list[float]]) -> dict[str, floa
         "f1": 200 * right / (calls["position"].count() + right + missed),
         "mcc": (whole * cut - spoilt * overlooked) / sqrt(max(1, margins)),
     }
+
+
+def above(calls: pl.DataFrame, threshold: float) -> pl.DataFrame:
+    """The boundaries that a higher threshold would give, since peaks are taken from the highest down."""
+    is_weak = (pl.col("call") == "boundary") & (pl.col("confidence") <= threshold)
+    return calls.with_columns(
+        pl.when(~is_weak).then("position"), call=pl.when(is_weak).then(pl.lit("weaker peak")).otherwise("call")
+    )
 
 
 def by_confidence(calls: pl.DataFrame, truth: dict[str, list[float]]) -> pl.DataFrame:
@@ -144,7 +157,11 @@ def measure(arguments: argparse.Namespace, work: Path) -> None:
             sampled(data, test.queries, arguments.sample),
             true_boundaries(read_domains(data, test.queries)),
         )
-        calls, seconds = predict(queries, reference(test, data, work, arguments.earlier), work)
+        calls, seconds = predict(queries, reference(test, data, work, arguments.build), work)
+        if test.leaving_out is None:
+            sweep = ({"threshold": bar, **scores(above(calls, bar), truth)} for bar in THRESHOLDS)
+            show(f"By threshold, of which {BUILD_THRESHOLD} is the default", pl.DataFrame(sweep))
+            calls = above(calls, BUILD_THRESHOLD)
         figures.append({"test": name, "queries": len(queries), **scores(calls, truth), "cpu": seconds})
         show(f"Calls: {name}", by_confidence(calls, truth))
     show("Scores", pl.DataFrame(figures), precision=3)
@@ -161,9 +178,7 @@ def main() -> None:
     parser.add_argument("--sample", type=int, metavar="N", help="use this many queries of each set")
     parser.add_argument("--tests", nargs="*", choices=list(TESTS), default=list(TESTS))
     parser.add_argument("--psiblast", type=int, metavar="N", help="time psiblast and everestdb on this many queries")
-    parser.add_argument(
-        "--from", dest="earlier", type=Path, metavar="FILE", help="as in `everestdb build`: reuse unchanged stages"
-    )
+    parser.add_argument("--build", type=Path, metavar="FILE", help=f"a build of {HOMOLOGUES}; made if it is missing")
     with tempfile.TemporaryDirectory() as work:
         measure(parser.parse_args(), Path(work))
 

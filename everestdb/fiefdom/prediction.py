@@ -5,6 +5,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
 from everestdb.database import protein_sets
@@ -21,9 +22,12 @@ from everestdb.fiefdom.fragments import Reference, fragments, known_hits
 from everestdb.homologues.queries import Query, in_tasks
 from everestdb.homologues.targets import Targets
 from everestdb.inputs.known_domains import DEFAULT_ANALYSIS, refuse_idle_analysis
+from everestdb.kernels import nature
+from everestdb.kernels.alphabet import codes_of
 from everestdb.kernels.complexity import masked
 
 MIN_CONSTRUCT = 15
+SURELY_DISORDERED = 0.7  # At the usual 0.5, one solved domain in sixteen would lose more than ten residues.
 TABLES = ("calls", "fragments", "curves")
 _CALLS = pl.Schema(
     {
@@ -66,7 +70,9 @@ class Inputs(NamedTuple):
         refuse_idle_analysis(analysis, known_domains)
         query_set = protein_sets.from_files(queries)
         sets = [] if known is None else [protein_sets.from_files(known, known_domains, analysis)]
-        sets += [] if db is None else [protein_sets.from_database(Database(db))]
+        if db is not None:
+            built = protein_sets.from_database(Database(db))
+            sets.append(built._replace(domains=built.domains.with_columns(pl.col("confidence") ** fiefdom.BUILD_POWER)))
         others = [] if homologues is None else [protein_sets.from_either(homologues)]
         return cls(query_set, protein_sets.combined(sets), protein_sets.combined(sets + others), known is not None)
 
@@ -205,13 +211,14 @@ def _constructs(protein: _Protein) -> list[tuple[int, int, int, int, int, int, s
     if protein.calls[0].call == "no evidence":
         return []
     length, rows = len(protein.residues), []
+    order = SURELY_DISORDERED - nature.disorder(codes_of(protein.residues.encode()))
     cuts = [0, *(call.position for call in protein.calls if call.position), length]
     for domain, (before, after) in enumerate(pairwise(cuts), 1):
         # Only fragments of this domain say where it ends.
         own = protein.fragments.filter(((pl.col("first") + pl.col("last")) // 2).is_between(before, after))
         start, stop = fiefdom.domain_edge(own, "query_start", before), fiefdom.domain_edge(own, "query_stop", after)
         spans = dict.fromkeys(
-            (max(0, start.place - out * start.uncertainty), min(length, stop.place + out * stop.uncertainty))
+            _ordered_part(order, max(0, start.place - out * start.uncertainty), stop.place + out * stop.uncertainty)
             for out in (0, 1, -1)
         )
         long_enough = [(first, last) for first, last in spans if last - first >= MIN_CONSTRUCT]
@@ -220,3 +227,10 @@ def _constructs(protein: _Protein) -> list[tuple[int, int, int, int, int, int, s
                 (domain, rank, first + 1, last, start.uncertainty, stop.uncertainty, protein.residues[first:last])
             )
     return rows
+
+
+def _ordered_part(order: np.ndarray, first: int, last: int) -> tuple[int, int]:
+    """The stretch within these ends that has the greatest total of `order`, which is negative where disordered."""
+    totals = np.append(0, np.cumsum(order[first : max(first, last)]))
+    stop = int(np.argmax(totals - np.minimum.accumulate(totals)))
+    return first + int(np.argmin(totals[: stop + 1])), first + stop

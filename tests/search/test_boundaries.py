@@ -93,6 +93,15 @@ def test_a_call_is_no_surer_than_its_domains(known, domains, write_fasta, tmp_pa
     assert 0.5 * second < found.calls["confidence"][1] <= second
 
 
+def test_constructs_leave_out_disordered_ends(domains, write_fasta, tmp_path):
+    tail = "MEEPQSDPSVEPPLSQETFSDLWKLLPENNVLSPLPSQAMDDLMLSPDDIEQWFTEDPGPDEAPRMPEAAPPVAPAPAAPTPAAPAPAPSW"  # Of p53.
+    protein = write_fasta(tmp_path / "protein.fasta", {"p": tail + domains["B"]})
+    (table := tmp_path / "whole.tsv").write_text(f"protein\tstart\tend\tfamily\np\t1\t{len(tail) + 150}\tB\n")
+    constructs = everestdb.boundaries(protein, known=protein, known_domains=table).constructs
+    assert len(constructs) and (abs(constructs["seq_start"] - len(tail)) < 20).all()
+    assert constructs["seq_end"][0] == len(tail) + 150
+
+
 def test_the_curve_is_a_weighted_mean():
     columns = {"first": [0, 0], "last": [100, 200], "weight": [30.0, 10.0], "cut_after": [100, None]}
     fragments = pl.DataFrame(columns).with_columns(
