@@ -4,6 +4,7 @@ import atexit
 import errno
 import gc
 import importlib
+import io
 import sys
 from typing import Any
 
@@ -53,6 +54,8 @@ class _LazyGroup(click.Group):
             formatter.write_dl(list(COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # What is piped has the bytes that -o would write, in any locale.
+            sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
         try:
             return super().invoke(ctx)
         except EverestError as error:

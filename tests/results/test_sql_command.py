@@ -6,6 +6,9 @@ import sys
 
 import polars as pl
 import pytest
+from click.testing import CliRunner
+
+from everestdb.cli import main
 
 COMMAND = [sys.executable, "-c", "from everestdb.cli import main; main()"]
 VALUES = "SELECT 'a\tb \"c\"' AS text, -1.5 AS number, NULL AS nothing, '=1+1' AS formula"
@@ -106,3 +109,8 @@ def test_quick_commands_import_nothing_heavy(demo_db, arguments):
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "duckdb" in imported
     assert not imported & {"polars", "numpy", "pyarrow", "rich", "pyhmmer", "numba"}
+
+
+def test_piped_output_is_utf_8_in_any_locale(demo_db):
+    result = CliRunner(charset="ascii").invoke(main, ["sql", str(demo_db), "SELECT chr(235) AS x"])
+    assert result.stdout_bytes == "x\n\u00eb\n".encode()
