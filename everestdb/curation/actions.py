@@ -80,7 +80,7 @@ def _edit(database: Database, action: str, arguments: str, *values: Any) -> Outc
 
 
 def _two(database: Database, first: str, second: str) -> tuple[str, str]:
-    with database.connection():
+    with database.held():
         first, second = _editable(database, first), _editable(database, second)
     if first == second:
         raise InputError(f"Give two different families, not {first} twice.")

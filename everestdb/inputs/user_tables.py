@@ -17,6 +17,7 @@ _MOSTLY = 0.75
 _ALWAYS_TEXT = ("protein", "source", "family", "header_name", "gene", "contig", "name", "note", "label")
 _NAMES_AN_ID = re.compile(r"(?i)(?:\b|_)(?:id|accession|version)$")
 _MISSING = r"(?i)^(?:[-\u2013\u2014]+|[.?]|\\N|<?n[./]?[ad]\.?>?|nan|null|none|#[A-Z/0]+[!?]?)$"  # Also #DIV/0!.
+_CODE_FENCE = re.compile(r"```\w*\s*")
 _TOTAL = re.compile(r"(?i)(?:grand )?(?:totals?|sum):?")
 
 _WHOLE = r"[-+]?(?:0|[1-9][0-9]{0,17})"  # 007 is a name.
@@ -33,7 +34,7 @@ def read_table(path: Path) -> pl.DataFrame:
             return pl.read_parquet(path.read_bytes())
         except (OSError, pl.exceptions.PolarsError) as error:
             raise InputError(f"{lines.name} cannot be read as a table: {str(error).splitlines()[0]}") from error
-    body = list(lines)
+    body = [(line, text) for line, text in lines if not _CODE_FENCE.fullmatch(text)]
     delimiter = _delimiter(body[:_SAMPLE_ROWS])
     rows = [(line, cells) for line, cells in read_cells(lines, body, delimiter) if any(cells)]
     if not rows:

@@ -37,6 +37,7 @@ def read(tmp_path):
         "Levels in soil\n\n" + TABLE,
         "Levels in soil, 2024\n" + TABLE,
         "Levels in soil,,,\n,,,\n" + TABLE + ",,,\n",
+        f"```csv\n{TABLE}```\n",
         "# made by hand\n#" + TABLE,
         "sep=;\n" + TABLE.replace(",", ";").replace("0.5", "0,5").replace("1234.25", "1.234,25"),
         TABLE.replace("1200", '"1,200"').replace(",NA,", ",#N/A,"),
