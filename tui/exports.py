@@ -18,7 +18,7 @@ from everestdb.exports.files import output_file
 class Export:
     title: str
     file_name: str
-    write: Callable[[Database, Path], None]
+    write: Callable[[Database, Path], object]
 
 
 _FORMATS = {
@@ -96,7 +96,7 @@ def of_screen(picture: str) -> Export:
     return Export("Picture of the screen, SVG", "screen.svg", write)
 
 
-def _in_formats(formats: Iterable[str], name: str, write: Callable[[Database, str, Path], None]) -> list[Export]:
+def _in_formats(formats: Iterable[str], name: str, write: Callable[[Database, str, Path], object]) -> list[Export]:
     stem = re.sub(r"[^\w-]+", "_", name)  # A protein's name may hold slashes and bars.
 
     def offer(format: str) -> Export:

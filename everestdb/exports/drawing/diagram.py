@@ -66,8 +66,8 @@ def diagram(
         y += ROW_HEIGHT
     proteins = [protein for _, protein in rows]
     if symbols := key(proteins, looks, width - 2 * MARGIN):
-        for line in symbols:
-            shapes.append(moved(MARGIN, y + 10, line))
+        for some in symbols:
+            shapes.append(moved(MARGIN, y + 10, some))
             y += _LINE + 4
         y += 8
     families = {span["family"] for protein in proteins for span in protein["resolved"] if list_families}
