@@ -77,7 +77,7 @@ def test_a_changed_parameter_reruns_from_its_stage_and_is_stored_for_add(
     assert "Round 1: cutting" in result.stderr and "Round 1: searching" not in result.stderr
     whole = everestdb.build(small_fasta, tmp_path / "whole.duckdb", rounds=2, settings={"cut.min_length": 60})
     assert all_rows(output) == all_rows(whole.path)
-    shortest = "SELECT min(last_column - first_column + 1) FROM candidates"
+    shortest = "SELECT min(last_column - first_column + 1) FROM candidates WHERE n_units = 1"
     assert everestdb.open(small_db).sql(shortest).item() < 60 <= whole.sql(shortest).item()
 
     whole.add(write_fasta(tmp_path / "new.faa", {"new": "MKVLAAGIVGLLLAQWERTYHD"}))
@@ -95,11 +95,11 @@ def test_fewer_rounds_leave_out_the_later_rounds_rows(small_fasta, small_db, out
 @pytest.mark.parametrize(
     ("edited", "first"),
     [
-        ("kernels/simd.py", "Finding tandem repeats"),
+        ("kernels/simd.py", "Choosing representatives"),
         ("sql/stages/links_between_groups.sql", "Round 1: grouping segments"),
-        ("selector/**/ends_2.ubj", "Round 2: cutting models into candidates"),
+        ("trained/ends_2.npy", "Round 2: cutting models into candidates"),
         ("stages/families/link.py", "Linking families"),
-        ("inputs/*.py", "Labelling families"),
+        ("inputs/fasta_reader.py", "Labelling families"),
     ],
 )
 def test_an_edit_reruns_from_the_first_stage_that_depends_on_it(small_fasta, small_db, output, edit, edited, first):
@@ -108,7 +108,7 @@ def test_an_edit_reruns_from_the_first_stage_that_depends_on_it(small_fasta, sma
 
 
 def test_no_edit_of_the_families_stages_reruns_a_round(small_fasta, small_db, output, edit):
-    for pattern in ("stages/families/*.py", "engine/voting.py", "selector/**/confidence*.ubj"):
+    for pattern in ("stages/families/*.py", "engine/voting.py", "trained/confidence.json", "trained/choice.ubj"):
         edit(pattern)
     assert "Round" not in first_to_run(small_fasta, output, reuse=small_db)
 
@@ -120,14 +120,14 @@ def test_unfinished_work_keeps_what_an_edit_leaves_valid(small_fasta, small_db, 
 
     with pytest.raises(Stop):
         pipeline.build(small_fasta, output, reuse=small_db, settings={"link.max_gap": 99}, on_event=stop)
-    edit("selector/**/ends_3.ubj")
-    assert titles_run(small_fasta, output, force=True)[0] == "Round 3: cutting models into candidates"
+    edit("trained/ends_2.npy")
+    assert titles_run(small_fasta, output, force=True)[0] == "Round 2: cutting models into candidates"
     assert all_rows(output) | {"fingerprints": []} == all_rows(small_db) | {"fingerprints": []}
 
 
-def test_other_headers_reuse_all_but_other_residues_nothing(small_proteins, small_db, write_fasta, output, tmp_path):
+def test_other_headers_keep_the_vote_but_other_residues_nothing(small_proteins, small_db, write_fasta, output, tmp_path):
     renamed = write_fasta(tmp_path / "renamed.faa", small_proteins.with_columns(protein="x" + pl.col("protein")))
-    assert titles_run(renamed, output, reuse=small_db) == ["Labelling families"]
+    assert titles_run(renamed, output, reuse=small_db)[0] == "Settling overlaps"
     assert everestdb.open(output).sql("FROM domains")["protein"].str.starts_with("x").all()
     fewer = write_fasta(tmp_path / "fewer.faa", small_proteins[1:])
     assert first_to_run(fewer, tmp_path / "fewer.duckdb", reuse=small_db) == "Choosing representatives"
@@ -144,7 +144,7 @@ def test_a_trial_stops_after_a_stage_and_can_be_read(small_fasta, small_db, outp
     ("setting", "message"),
     [
         ("cut.min_lenght=25", "Did you mean cut.min_length?"),
-        ("min_length=25", "Did you mean cut.min_length?"),
+        ("min_peak=0.1", "Did you mean cut.min_peak?"),
         ("rounds=2", "--rounds"),
         ("cut.min_length=2.5", "must be a whole number of at least 8, not '2.5'"),
         ("cut.min_length=1e30", "from 8 to 1e+09"),
