@@ -57,7 +57,7 @@ def run_plan(plan: Sequence[Planned], run: Run) -> None:
     for position, fingerprint in enumerate(fingerprints(plan, connection, run.release), 1):
         if position == n_inputs + 1:
             # The last stage always runs, because `annotate` may have rewritten its tables.
-            wanted = list(fingerprints(plan, connection, run.release))[n_inputs:-1]
+            wanted = islice(fingerprints(plan, connection, run.release), n_inputs, len(plan) - 1)
             if (n_taken := reuse.take_over(connection, wanted, position)) is not None:
                 run.listener(Notice(f"Stages reused, with unchanged code, parameters and inputs: {n_taken}."))
                 n_done = n_inputs + n_taken

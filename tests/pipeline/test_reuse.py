@@ -125,7 +125,7 @@ def test_unfinished_work_keeps_what_an_edit_leaves_valid(small_fasta, small_db, 
     assert all_rows(output) | {"fingerprints": []} == all_rows(small_db) | {"fingerprints": []}
 
 
-def test_other_headers_keep_the_vote_but_other_residues_nothing(small_proteins, small_db, write_fasta, output, tmp_path):
+def test_other_names_keep_the_vote_but_other_residues_nothing(small_proteins, small_db, write_fasta, output, tmp_path):
     renamed = write_fasta(tmp_path / "renamed.faa", small_proteins.with_columns(protein="x" + pl.col("protein")))
     assert titles_run(renamed, output, reuse=small_db)[0] == "Settling overlaps"
     assert everestdb.open(output).sql("FROM domains")["protein"].str.starts_with("x").all()
