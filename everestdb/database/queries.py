@@ -24,7 +24,8 @@ Row = dict[str, Any]
 VERDICTS = ("accepted", "doubtful", "rejected")
 NOVELTY_RULE = (  # Of sql/stages/summary_novelty.sql.
     "A family was called novel when, on the proteins that the reference covers, it had two or more domains, under a "
-    "tenth of them overlapped known domains by half, and under a quarter of their residues lay in known domains."
+    "tenth of them overlapped known domains by half, and under a quarter of their residues lay in known domains, "
+    "unless its profile matched a known family's with an E-value of at most 0.001 over half of the shorter."
 )
 SORT_COLUMNS = (
     *("family", "label", "n_domains", "n_proteins", "n_genes", "n_sequences", "n_sources", "median_length"),

@@ -56,6 +56,10 @@ def _keep_reference(connection: store.Connection, before: store.Connection, list
     store.replace_rows(connection, "libraries", before.sql("SELECT * REPLACE (false AS is_drawn) FROM libraries").pl())
     summarise_again(connection)
     listener(Notice(f"Kept the earlier database's reference: {len(domains):,} known domains."))
+    if before.execute("FROM relative_records LIMIT 1").fetchall():
+        listener(
+            Notice("To tell far branches of the library's families from novel ones, run annotate --library again.")
+        )
 
 
 def _retire_alternatives(connection: store.Connection, before: store.Connection, release: int) -> None:

@@ -88,7 +88,7 @@ def build(
         plan = plans.stopping_after(plan, until) if until else plan
         purpose = _purpose("build", given, rounds, chosen)
         purpose["known domains"] = f"{known.sha256} {analysis.lower()}" if known else ""
-        purpose["known domains"] += f" drawn {start.sha256}" if start else ""
+        purpose["known domains"] += known_start.identity(start) if start else ""
         purpose["homologues"] = outside.identity if outside else ""
         job = Job(1, plan, purpose, resources, on_event, earlier, is_trial=bool(until))
         job.run(workspace, force, keep_intermediates)

@@ -1,6 +1,7 @@
 """What a build or an add knows beforehand: a library or a table, and the stages that this adds to its plan."""
 
 import json
+import zlib
 from pathlib import Path
 
 from everestdb.database import store
@@ -9,6 +10,7 @@ from everestdb.events import Listener
 from everestdb.inputs.known_domains import KnownDomains
 from everestdb.inputs.names import plain
 from everestdb.library.cache import Library, cached_library, open_library
+from everestdb.library.records import library_row
 from everestdb.pipeline.fingerprints import Planned
 from everestdb.stages.families.name import name
 from everestdb.stages.families.relate import relate_to_library
@@ -17,6 +19,12 @@ from everestdb.stages.known.draw import draw
 from everestdb.stages.known.enrol import enrol
 from everestdb.stages.known.given import known_library, known_table
 from everestdb.stages.known.recognise import recognise
+
+
+def identity(known: Library | KnownDomains) -> str:
+    """Work that began with another cannot be resumed."""
+    clans = library_row(known, True)["clans"].item() if isinstance(known, Library) else ""
+    return f" drawn {known.sha256} {zlib.crc32(clans.encode())}"
 
 
 def for_build(plan: list[Planned], known: Library | KnownDomains) -> list[Planned]:
