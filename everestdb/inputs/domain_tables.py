@@ -151,6 +151,8 @@ def _without_analyses(lines: Lines, wanted: str, rows: Iterator[Row]) -> Iterato
 def _cd_search(lines: Lines, body: Iterable[Line]) -> Iterator[Row]:
     """Its other types of hit are weaker ones, which the row of their superfamily stands for."""
     for line, cells in _cells(lines, body, "\t", 9):
+        if cells[1].lower() not in ("specific", "superfamily", "non-specific", "multi-dom", "hit type"):
+            raise lines.error(line, f"{excerpt(cells[1])} is not one of CD-Search's types of hit.")
         if cells[1].lower() in ("specific", "superfamily"):
             # A query is a header, or an accession with the header in brackets.
             protein = re.sub(r"^Q#\d+ - (?:>\s*(\S+)|([^\s(\[]+)).*", r"\1\2", cells[0])

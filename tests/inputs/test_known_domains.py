@@ -186,6 +186,8 @@ def test_cd_search(read):
         ("a", "007", 1, 40, "cl00002", "Some superfamily", "cl00002"),
         ("a", KINASE, 10, 90, "PF00069", "Pkinase", "cl21453"),
     ]
+    with pytest.raises(InputError, match=r"line 4: 'specific\.' is not one"):
+        read(table.replace("\tspecific", "\tspecific."))
 
 
 def test_eggnog_mapper(read):
