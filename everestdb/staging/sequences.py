@@ -1,5 +1,6 @@
 """The sequences that the stages work on. They are shared, so copy before changing them."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -31,7 +32,8 @@ class Working(NamedTuple):
     is_new: np.ndarray
 
 
-class Genes(NamedTuple):
+@dataclass(frozen=True)
+class Genes:
     """By sequence id, for every sequence."""
 
     ids: np.ndarray  # Isoforms have the same, and are one piece of evidence.
