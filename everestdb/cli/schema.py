@@ -37,4 +37,4 @@ def command(file: str | None, names: tuple[str, ...], tables: bool) -> None:
 
 def _built_in_schema() -> list[dict[str, str]]:
     with tempfile.TemporaryDirectory() as folder, store.create(f"{folder}/empty.duckdb") as connection:
-        return connection.sql(store.sql_text("queries/schema")).to_dicts()
+        return store.dicts(connection.sql(store.sql_text("queries/schema")))

@@ -111,7 +111,7 @@ class Database:
     def rows(self, query: str, **values: object) -> list[Row]:
         """The result of sql/queries/QUERY.sql."""
         with self.connection(reusable=True) as connection:
-            return connection.sql(store.sql_text(f"queries/{query}"), params=values).to_dicts()
+            return store.dicts(connection.sql(store.sql_text(f"queries/{query}"), params=values))
 
     def frame(self, query: str, **values: object) -> "pl.DataFrame":
         """The result of sql/queries/QUERY.sql, in Polars."""
@@ -154,7 +154,7 @@ class Database:
             ordered = matching.select("*, count(*) OVER () AS n_matching").order(
                 f"{sort} {'DESC' if descending else 'ASC'} NULLS LAST, family"
             )
-            return (ordered if limit is None else ordered.limit(limit, offset)).to_dicts()
+            return store.dicts(ordered if limit is None else ordered.limit(limit, offset))
 
     def family(self, key: str) -> Row:
         """The family with this id or user's name, or that best matches this reference accession or name.

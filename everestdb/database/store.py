@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import duckdb
 
@@ -151,6 +151,11 @@ def frame(connection: Connection, query: str, **values: object) -> "pl.DataFrame
     for name in tables:
         connection.unregister(name)
     return result
+
+
+def dicts(relation: duckdb.DuckDBPyRelation) -> list[dict[str, Any]]:
+    columns = relation.columns
+    return [dict(zip(columns, row, strict=True)) for row in relation.fetchall()]
 
 
 def replace_rows(connection: Connection, table: str, rows: "pl.DataFrame") -> None:
