@@ -100,22 +100,24 @@ def reading(data: Path, work: Path) -> None:
     features = gzip.decompress((folder / "genomic.gff.gz").read_bytes()).decode()
     header, _, bases = gzip.decompress((folder / "genomic.fna.gz").read_bytes()).decode().partition("\n")
     contig, n_copies = header[1:].split()[0], HUMAN_TRANSCRIPTS // features.count("\tmRNA\t")
+    features = re.sub(r"\b(gene-|rna-|cds-|exon-|protein_id=)", rf"\g<1>{contig}_", features)
+    whole_lines = "".join(bases.splitlines(keepends=True)[:-1])
+    bases = whole_lines * (HUMAN_BASES // n_copies // len(whole_lines))
     gff, fasta = work / "large.gff", work / "large.fna"
     with gff.open("w") as annotation, fasta.open("w") as genome:
         for copy in range(n_copies):
-            own = re.sub(r"\b(gene-|rna-|cds-|exon-|protein_id=)", rf"\g<1>c{copy}_", features)
-            annotation.write(own.replace(contig, f"chr{copy}"))
-            between = "".join(bases.splitlines(keepends=True)[:-1])
-            genome.write(f">chr{copy}\n{between * (HUMAN_BASES // n_copies // len(between))}")
+            annotation.write(features.replace(contig, f"chr{copy}"))
+            genome.write(f">chr{copy}\n{bases}")
     code = "import sys; from everestdb.inputs.proteins import read_proteins as read; print(len(read(sys.argv[1:])[0]))"
     peak = "import resource; print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10)"
     output, seconds = run(sys.executable, "-c", f"{code}; {peak}", gff, fasta)
     n_proteins, megabytes = map(int, output.split())
     fasta.with_suffix(".fna.fai").unlink(missing_ok=True)
     rows = [{"reader": "everestdb", "proteins": n_proteins, "CPU seconds": seconds, "MB": megabytes}]
-    for name in ("gffread -y", "the same, with its index made"):
-        output, seconds = run("gffread", gff, "-g", fasta, "-y", "-")
-        rows.append({"reader": name, "proteins": output.count(">"), "CPU seconds": seconds})
+    _, seconds = run("gffread", gff, "-g", fasta, "-y", work / "large.faa")
+    rows.append(
+        {"reader": "gffread -y", "proteins": (work / "large.faa").read_text().count(">"), "CPU seconds": seconds}
+    )
     show(f"{gff.stat().st_size >> 20:,} MB of GFF3, {fasta.stat().st_size >> 20:,} MB of FASTA", pl.DataFrame(rows), 1)
 
 
