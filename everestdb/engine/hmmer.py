@@ -57,18 +57,18 @@ def effective_number(a3m_rows: Sequence[str]) -> float:
 
 def odds_of(hmm: plan7.HMM) -> np.ndarray:
     """By column and residue code: the odds of a match against HMMER's background. UNKNOWN has the mean score."""
-    odds = np.maximum(np.asarray(hmm.match_emissions)[1:] / BACKGROUND, 1e-9)
+    odds = np.maximum(np.asarray(hmm.match_emissions)[1:] / BACKGROUND, 1e-9)  # type: ignore[attr-defined]
     return np.column_stack([odds, np.exp((np.log(odds) * BACKGROUND).sum(axis=1))])
 
 
 def profile_of(hmm: plan7.HMM) -> np.ndarray:
     """The engine's rows for a model of any length. The engine searches at most MAX_COLUMNS of them at a time."""
-    step, to = np.asarray(hmm.transition_probabilities)[1:], plan7.Transitions
+    step, to = np.asarray(hmm.transition_probabilities)[1:], plan7.Transitions  # type: ignore[attr-defined]
     gaps = np.column_stack([step[:, to.MI] * step[:, to.IM], step[:, to.MD] * np.roll(step[:, to.DM], -1)])
     scores = np.rint(profiles.UNITS_PER_BIT * np.log2(odds_of(hmm)))
     costs = np.rint(-profiles.UNITS_PER_BIT * np.log2(np.maximum(gaps, 1e-9)))
     rows = np.zeros((hmm.M, profiles.ROW), np.int8)
     rows[:, : UNKNOWN + 1], rows[:, END] = scores.clip(-profiles.MAX_SCORE, profiles.MAX_SCORE), -128
     rows[:, [profiles.INSERT_OPEN, profiles.DELETE_OPEN]] = costs.clip(profiles.GAP_OPEN // 2, 2 * profiles.GAP_OPEN)
-    rows[:, profiles.CONSENSUS] = np.asarray(hmm.match_emissions)[1:].argmax(axis=1)
+    rows[:, profiles.CONSENSUS] = np.asarray(hmm.match_emissions)[1:].argmax(axis=1)  # type: ignore[attr-defined]
     return rows

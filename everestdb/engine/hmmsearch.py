@@ -48,7 +48,7 @@ class Model(NamedTuple):
     @classmethod
     def of(cls, hmm: HMM) -> "Model":
         composition = BACKGROUND if hmm.composition is None else np.asarray(hmm.composition)
-        rows = model_from(odds_of(hmm), np.asarray(hmm.transition_probabilities))
+        rows = model_from(odds_of(hmm), np.asarray(hmm.transition_probabilities))  # type: ignore[attr-defined]
         return cls(rows, np.append(composition / BACKGROUND, 1.0), Statistics.of(hmm))
 
 

@@ -109,7 +109,7 @@ def _regions(notes: np.ndarray, back_notes: np.ndarray, total: float) -> list[tu
                 further = max(further, min(ended[at + 1] - ended[start], begun[i + 1] - begun[at]))
             regions.append((np.int64(start), i + 1, further >= SEVERAL))
             start, is_open = -1, False
-    return regions
+    return regions  # type: ignore[return-value]
 
 
 @kernel

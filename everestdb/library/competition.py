@@ -13,7 +13,10 @@ _SPAN = ("sequence_id", "start", "stop", "family")
 
 def winners(hits: pl.DataFrame, within_clans: bool) -> pl.DataFrame:
     """The hits that no better one of another family overlaps: of any, or only of their own clan."""
-    arena = ["sequence_id", *([pl.coalesce("clan", "family").alias("arena")] if within_clans else [])]
+    arena: list[str | pl.Expr] = [
+        "sequence_id",
+        *([pl.coalesce("clan", "family").alias("arena")] if within_clans else []),
+    ]
     ranked = hits.sort(*arena, *BEST_FIRST, *_SPAN)
     groups = ranked.select(pl.struct(arena).rle_id()).to_series()
     return _unbeaten(ranked, groups, ranked["family"].rank("dense"), RIVAL_OVERLAP).sort(_SPAN)
