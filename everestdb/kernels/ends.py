@@ -6,10 +6,9 @@ from everestdb.kernels.compiler import kernel
 from everestdb.kernels.paths import Paths
 from everestdb.kernels.profiles import UNITS_PER_BIT
 
-# Past a local alignment's end the score falls. With this much back for each column an end is carried straight on,
-# unless a gap finds real likeness.
-MATCH_BONUS = np.float32(0.6 * UNITS_PER_BIT)
-GAP_OPEN, INSERT_EXTEND, DELETE_EXTEND = (np.float32(bits * UNITS_PER_BIT) for bits in (8, 0.12, 0.5))
+# A domain that has begun is likely to go on, so each column earns a little more than in a search, and gaps cost less.
+MATCH_BONUS = np.float32(0.25 * UNITS_PER_BIT)
+GAP_OPEN, INSERT_EXTEND, DELETE_EXTEND = (np.float32(bits * UNITS_PER_BIT) for bits in (11, 0.1, 0.3))
 MAX_INSERTION = 100  # A longer one could hold another domain.
 MIN_ALIGNED = 8  # Fewer columns could not pay for a gap.
 _NEVER = np.float32(-1e9)
@@ -18,7 +17,10 @@ _MATCH, _INSERT, _DELETE = range(3)
 
 @kernel
 def tail(rows: np.ndarray, codes: np.ndarray) -> list[int]:
-    """The runs that take an alignment on from its last match, until the columns or the residues are used up."""
+    """The runs that take an alignment on from its last match, until the columns or the residues are used up.
+
+    Where no likeness is left to follow, it goes straight on.
+    """
     n_columns, n_codes = len(rows), min(len(codes), len(rows) + MAX_INSERTION)
     if min(n_columns, n_codes) < MIN_ALIGNED:
         return [min(n_columns, n_codes)]
@@ -34,9 +36,9 @@ def tail(rows: np.ndarray, codes: np.ndarray) -> list[int]:
                 cells[i, j, _INSERT] = max(cells[i, j - 1, _MATCH] - GAP_OPEN, cells[i, j - 1, _INSERT] - INSERT_EXTEND)
             if i:
                 cells[i, j, _DELETE] = max(cells[i - 1, j, _MATCH] - GAP_OPEN, cells[i - 1, j, _DELETE] - DELETE_EXTEND)
-            if (i == n_columns or j == len(codes)) and cells[i, j, _MATCH] > top:
+            if cells[i, j, _MATCH] > top:
                 top, last_i, last_j = cells[i, j, _MATCH], i, j
-    runs, i, j = [0], last_i, last_j
+    runs, i, j = [min(n_columns - last_i, len(codes) - last_j)], last_i, last_j
     while i or j:
         i, j = i - 1, j - 1
         runs[-1] += 1

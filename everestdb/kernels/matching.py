@@ -69,6 +69,7 @@ def placings(members: Members, known: Known, is_repeat: np.ndarray) -> np.ndarra
     """
     result, lying_on = np.zeros((len(members.sizes), 3), np.int64), np.zeros(len(known.sizes), np.int64)
     covered, owner = np.zeros((len(known.starts), 2), np.int64), np.full(len(known.starts), -1)
+    placed_by = np.full(len(known.starts), -1)
     for candidate, (first, size) in enumerate(zip(members.firsts, members.sizes)):  # noqa: B905 - numba has no strict.
         units_of, families, leader = np.full(size, -1), np.full(size, -1), -1
         for k in range(size):
@@ -77,7 +78,8 @@ def placings(members: Members, known: Known, is_repeat: np.ndarray) -> np.ndarra
             while domain >= 0 and known.reach[domain] > start:
                 shared = max(0, min(stop, known.stops[domain]) - max(start, known.starts[domain]))
                 on_known += shared
-                places |= shared >= FITS * (stop - start + known.stops[domain] - known.starts[domain] - shared)
+                if shared >= FITS * (stop - start + known.stops[domain] - known.starts[domain] - shared):
+                    places, placed_by[domain] = True, candidate
                 if shared > most:
                     most, families[k] = shared, known.families[domain]
                 if is_repeat[known.families[domain]] and 2 * shared >= stop - start:
@@ -94,7 +96,7 @@ def placings(members: Members, known: Known, is_repeat: np.ndarray) -> np.ndarra
                 lying_on[families[k]] += 1
                 leader = families[k] if leader < 0 or lying_on[families[k]] > lying_on[leader] else leader
         for k, domain in enumerate(units_of):
-            if domain >= 0 and covered[domain, 1] > 1:
+            if domain >= 0 and covered[domain, 1] > 1 and placed_by[domain] != candidate:
                 result[candidate, 1] += covered[domain, 0] >= FITS * (known.stops[domain] - known.starts[domain])
             lying_on[families[k]] = 0
         result[candidate, 2] = leader

@@ -11,7 +11,7 @@ from everestdb.kernels.profiles import MAX_SCORE, UNITS_PER_BIT
 from everestdb.kernels.tracks import BIN
 
 MIN_PERIOD, N_PERIODS = 14, 128
-SHIFT, GAP_OPEN, GAP_EXTEND = np.float32(0.17), np.float32(2.0), np.float32(0.2)  # In cosines between columns.
+SHIFT, GAP_OPEN, GAP_EXTEND = np.float32(0.17), np.float32(1.7), np.float32(0.35)  # In cosines between columns.
 LEVELLING = 0.3  # How far columns are scaled to one length. A conserved one should count for more, but not for all.
 # Of a repeat's score, over what a model's length adds to chance. One model in twelve with no known repeat reaches it.
 MIN_EXCESS = 4.7
@@ -47,34 +47,40 @@ def _directions(rows: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _fill(directions: np.ndarray, matched: np.ndarray, sliding: np.ndarray) -> None:
-    """By column and period, both from 1. A gap slides to the next period with each column."""
+def _fill(directions: np.ndarray, n_periods: int) -> tuple[np.ndarray, np.ndarray]:
+    """The best scores that end in a match and in a gap, by column and period, both from 1.
+
+    A gap slides to the next period with each column.
+    """
+    shape = (directions.shape[1] - 2 * MIN_PERIOD - N_PERIODS + 1, n_periods + 2)
+    matched, sliding = np.zeros(shape, np.float32), np.zeros(shape, np.float32)
     for column in range(len(matched) - 1):
         # Unsigned, so that numba leaves out its test for negative indices and the loops become vectors.
         here, later, one = np.uint64(column), np.uint64(column + MIN_PERIOD), np.uint64(1)
-        for d in range(np.uint64(N_PERIODS)):
+        for d in range(np.uint64(n_periods)):
             likeness = -SHIFT
             for a in range(20):
                 likeness += directions[a, here] * directions[a, later + d]
             matched[here + one, d + one] = likeness
         before, slid, now, slides = matched[column], sliding[column], matched[column + 1], sliding[column + 1]
-        for d in range(N_PERIODS):
+        for d in range(n_periods):
             slides[d + 1] = max(max(before[d], before[d + 2]) - GAP_OPEN, max(slid[d], slid[d + 2]) - GAP_EXTEND)
-        for d in range(N_PERIODS):
+        for d in range(n_periods):
             now[d + 1] = max(np.float32(0), now[d + 1] + max(before[d + 1], slides[d + 1]))
+    return matched, sliding
 
 
 @kernel
-def _best_cell(matched: np.ndarray, n_periods: int) -> tuple[int, int]:
+def _best_cell(matched: np.ndarray) -> tuple[int, int]:
     """Scores are never negative, so they sort as their bits do, which is far quicker."""
     bits, best, best_row = matched.view(np.int32), 0, 1
     for row in range(1, len(bits)):
         top = np.int32(0)
-        for d in range(n_periods):
-            top = max(top, bits[row, d + 1])
+        for d in range(bits.shape[1]):
+            top = max(top, bits[row, d])
         if top > best:
             best, best_row = top, row
-    return best_row - 1, int(np.argmax(bits[best_row, : n_periods + 1]))
+    return best_row - 1, int(np.argmax(bits[best_row]))
 
 
 @kernel
@@ -86,20 +92,20 @@ def repeats_in(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         low, high = waiting.pop()
         if high - low < 2 * MIN_PERIOD:
             continue
-        shape = (high - low - MIN_PERIOD + 1, N_PERIODS + 2)
-        matched, sliding = np.zeros(shape, np.float32), np.zeros(shape, np.float32)
-        _fill(_directions(rows[low:high]), matched, sliding)
-        end, d = _best_cell(matched, np.int64(N_PERIODS))
+        directions = _directions(rows[low:high])
+        matched, sliding = _fill(directions, min(N_PERIODS, high - low - MIN_PERIOD))
+        end, d = _best_cell(matched)
         chance = 1.2 * np.log2(max(len(rows), 70) / 100)
         excess = matched[end + 1, d] - chance
         if excess < MIN_EXCESS:
             continue
         # Units are often more like the next but one than like the next.
         while 2 * d > MIN_PERIOD + 2:
-            other_end, other_d = _best_cell(matched, (2 * d - MIN_PERIOD) // 3)
-            if matched[other_end + 1, other_d] - chance < max(MIN_EXCESS, SHORTER_SHARE * excess):
+            shorter = _fill(directions, (2 * d - MIN_PERIOD) // 3)
+            other_end, other_d = _best_cell(shorter[0])
+            if shorter[0][other_end + 1, other_d] - chance < max(MIN_EXCESS, SHORTER_SHARE * excess):
                 break
-            end, d = other_end, other_d
+            (matched, sliding), end, d = shorter, other_end, other_d
         column, is_sliding, last = end, False, min(high, low + end + MIN_PERIOD + d)
         steps[low + end : last] = MIN_PERIOD + d - 1
         while True:
@@ -113,7 +119,7 @@ def repeats_in(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             elif before[d] <= 0:
                 break
             column -= 1
-        first, period = low + column, steps[low + column : low + end + 1].mean()
+        first, period = low + column, np.argmax(np.bincount(steps[low + column : low + end + 1]))
         # Two like stretches far apart are not a tandem repeat.
         if end - column >= MIN_UNIT_SHARE * period:
             repeat, count = found[count], count + 1
@@ -126,6 +132,12 @@ def repeats_in(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 @kernel
+def _step(repeat: np.ndarray, steps: np.ndarray, column: int) -> int:
+    is_aligned = repeat[FIRST] <= column < repeat[LAST] - repeat[PERIOD]
+    return steps[column] if is_aligned else int(repeat[PERIOD])
+
+
+@kernel
 def _chain(repeat: np.ndarray, steps: np.ndarray, column: int) -> list[int]:
     """A column's likes in each unit, from just before the repeat to just after it."""
     first, last, slack = int(repeat[FIRST]), int(repeat[LAST]), int(repeat[PERIOD]) // 3
@@ -133,7 +145,7 @@ def _chain(repeat: np.ndarray, steps: np.ndarray, column: int) -> list[int]:
     while column <= min(last + slack, len(steps)):
         if column >= max(0, first - slack):
             chain.append(column)
-        column += steps[min(max(column, first), last - 1)]
+        column += _step(repeat, steps, column)
     return chain
 
 
@@ -149,7 +161,7 @@ def units_of(repeat: np.ndarray, steps: np.ndarray, starting: np.ndarray, stoppi
 
     The registers tried are the likeliest over all the units, that of the likeliest single start, and the repeat's own.
     """
-    period = steps[int(repeat[FIRST])]
+    period = int(repeat[PERIOD])
     origin = int(repeat[FIRST]) - period
     folded = np.zeros((3, period))
     for phase in range(period):
@@ -169,8 +181,7 @@ def units_of(repeat: np.ndarray, steps: np.ndarray, starting: np.ndarray, stoppi
             if folded[2, (phase + shorter) % period] > folded[2, (phase + length) % period] + 0.01:
                 length = shorter
         for column in _chain(repeat, steps, origin + phase):
-            step = steps[min(max(column, int(repeat[FIRST])), int(repeat[LAST]) - 1)]
-            stop = min(len(steps), column + step - (period - length))
+            stop = min(len(steps), column + _step(repeat, steps, column) - (period - length))
             if is_new and min(stop, repeat[LAST] + period // 3) - column >= max(MIN_PERIOD, 0.7 * length):
                 units[count, 0], units[count, 1], units[count, 2] = register, column, stop
                 count += 1
