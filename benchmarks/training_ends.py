@@ -16,6 +16,16 @@ UNBROKEN_BINS = 3
 N_FOLDS = 3
 N_OUTPUTS = len(cuts.CHANCES)
 IMPORTANCE = np.array([1, 1, 0.15, 0.4], np.float32)
+# Seen backwards and stretched, a family is harder to learn by heart. The last steps learn how the two ends differ.
+MIRRORED_SHARE, WARP = 0.6, 0.15
+_OPPOSITE = {"starts": "stops", "stops": "starts", "starting": "stopping", "stopping": "starting"}
+_COLUMNS = [
+    *CHANNELS,
+    *(f"{kind}_{name}" for kind in ("judged", "right") for name in cuts.CHANCES),
+    *map(str, range(N_FOLDS)),
+]
+_MIRROR = [_COLUMNS.index("_".join(_OPPOSITE.get(word, word) for word in name.split("_"))) for name in _COLUMNS]
+_BEFORE_BIN = [k for k, name in enumerate(_COLUMNS) if name.endswith(("starting", "stopping"))]
 BATCH_BINS, RATE, DECAY = 2048, 4e-3, 0.15
 
 
@@ -54,6 +64,18 @@ def example_of(model: Searched) -> Example | None:
     return Example(model.bins.astype(np.float16), weight) if is_labelled else None
 
 
+def mirrored(bins: np.ndarray) -> np.ndarray:
+    turned = bins[::-1, _MIRROR]
+    turned[1:, _BEFORE_BIN] = turned[:-1, _BEFORE_BIN]
+    return turned
+
+
+def warped(bins: np.ndarray, generator: np.random.Generator) -> np.ndarray:
+    pace = np.exp(generator.normal() * WARP)
+    places = pace * np.cumsum(generator.uniform(0.6, 1.4, int(len(bins) / pace)))
+    return bins[np.minimum(places.astype(int), len(bins) - 1)]
+
+
 def fitted(examples: list[Example], n_steps: int, start: network.Weights | None, unseen: int | None) -> network.Weights:
     """By AdamW, without the labels of one fold. Inputs are scaled to unit spread, and then the first layer is."""
     generator, n_inputs = np.random.default_rng(0), len(CHANNELS)
@@ -75,7 +97,9 @@ def fitted(examples: list[Example], n_steps: int, start: network.Weights | None,
     for step in range(1, n_steps + 1):
         models = []
         while sum(map(len, models)) < BATCH_BINS:
-            models.append(examples[next(drawn)].bins)
+            bins = examples[next(drawn)].bins
+            is_mirrored = step < MIRRORED_SHARE * n_steps and generator.random() < 0.5
+            models.append(warped(mirrored(bins) if is_mirrored else bins, generator))
         bins, sizes = network.Batch.of(models)
         inputs, judged, right, _ = np.split(bins, n_inputs + N_OUTPUTS * np.arange(3), axis=1)
         importance = judged**2 * IMPORTANCE * seen(bins)[:, None] / BATCH_BINS

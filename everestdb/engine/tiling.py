@@ -56,7 +56,7 @@ def tiled(domains: pl.DataFrame) -> pl.DataFrame:
 
     They come back by position, with `resolved_start` and `resolved_stop` meeting within any small overlap.
     """
-    merit = pl.col("bit_score") / (pl.col("stop") - pl.col("start")) ** 0.75 * pl.col("confidence")
+    merit = pl.col("bit_score") / (pl.col("stop") - pl.col("start")) ** 0.75 * pl.col("confidence").sqrt()
     ranked = domains.sort(-merit, "start", "stop", "cigar", maintain_order=True)
     # The sequences end to end, each as long as its domains need.
     ids, starts, stops = (ranked[name].to_numpy().astype(np.int64) for name in ("sequence_id", "start", "stop"))

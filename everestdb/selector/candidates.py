@@ -9,9 +9,12 @@ import polars as pl
 from everestdb.kernels import cuts, levels, periods
 from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.members import Members
+from everestdb.kernels.nature import in_coiled_coil
+from everestdb.kernels.profiles import CONSENSUS
 from everestdb.kernels.tracks import BIN, DEPTH_STEPS, FLANK_BINS
 from everestdb.selector.searched import CHANNELS, Searched, Walls
 
+MIN_UNIT, MAX_COILED = 18, 0.4
 MIN_UNIT_COVER = 0.6
 FLANK = 8  # Bins either side of a range.
 _ALONG = (*(name for name in CHANNELS if name not in ("in_model", "n_sure")), *cuts.CHANCES)
@@ -87,6 +90,12 @@ def candidates(
     return Candidates(described, pl.DataFrame(located).cast(pl.Int32).with_columns(strength=strengths))
 
 
+def _has_units(repeat: np.ndarray, rows: np.ndarray) -> bool:
+    """A coiled coil or a biased stretch has a period too, but its turns are not domains."""
+    consensus = rows[int(repeat[periods.FIRST]) : int(repeat[periods.LAST]), CONSENSUS].copy()
+    return repeat[periods.PERIOD] >= MIN_UNIT and in_coiled_coil(consensus).mean() < MAX_COILED
+
+
 def _cut(
     model: Searched, chances: np.ndarray, residues: np.ndarray, limits: cuts.Limits
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -109,7 +118,7 @@ def _cut(
 
     ranges = cuts.likely_ranges(at_places, model.steps, limits)
     yield described(ranges), members_of(ranges, model.strengths)
-    for repeat in model.repeats:
+    for repeat in filter(lambda repeat: _has_units(repeat, model.rows), model.repeats):
         units = periods.units_of(repeat, model.steps, at_places[cuts.STARTING], at_places[cuts.STOPPING])
         for register in np.unique(units[:, 0]):
             ranges = np.ascontiguousarray(units[units[:, 0] == register, 1:])

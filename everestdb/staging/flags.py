@@ -8,6 +8,7 @@ from everestdb.kernels.fitting import evenly
 
 SAMPLE = 12
 MIN_SHARES = {"low_complexity": 0.4, "coiled_coil": 0.4, "membrane": 0.2, "disordered": 0.6}  # Of the residues.
+UNFOLDED = ["low_complexity", "coiled_coil", "disordered"]
 MIN_REPEAT_DOMAINS_EACH = 1.8
 
 

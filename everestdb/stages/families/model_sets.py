@@ -18,28 +18,33 @@ from everestdb.kernels.profiles import from_bytes
 from everestdb.staging.contract import Output, Step, parameter, parameters, stage
 from everestdb.staging.models import model_tasks
 from everestdb.staging.sequences import WORKING_TABLES, beyond_chance, search_space, working
+from everestdb.staging.units import whole_turns
 
 
 @parameters("model_sets")
-class Scouting:
+class Modelling:
+    min_tandem_share: float = parameter(
+        0.4, "When this share of its members recur at one period, a family's model spans that period.", most=1
+    )
     max_scouts: int = parameter(2, "Further models for a family. Each costs a search of all the sequences.", most=2)
     clear_bits: float = parameter(4.0, "A member less far above the leader's threshold may be lost by the filters.")
     min_lost_share: float = parameter(0.02, "With fewer of its sequences lost, a family needs no scout.", most=1)
 
 
 @stage(reads=[*WORKING_TABLES, "segments", "models", "picks", "pick_members"], writes=["model_sets"])
-def model_sets(step: Step, scouting: Scouting) -> Iterator[Output]:
+def model_sets(step: Step, modelling: Modelling) -> Iterator[Output]:
     def with_origins(seeds: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
         return seeds, origins.filter(pl.col("model_id").is_between(seeds["model_id"][0], seeds["model_id"][-1]))
 
     sequences, origins = working(step).sequences, step.read("pick_origins")
-    tasks = model_tasks(step.read("pick_seeds", beyond_chance=beyond_chance(sequences)))
-    for voters in step.resumable_map(_sets, tasks, sequences, search_space(step), scouting, load=with_origins):
+    members = step.read("pick_seeds", beyond_chance=beyond_chance(sequences))
+    tasks = model_tasks(whole_turns(members, sequences, modelling.min_tandem_share))
+    for voters in step.resumable_map(_sets, tasks, sequences, search_space(step), modelling, load=with_origins):
         yield "model_sets", voters
 
 
 def _sets(
-    task: tuple[pl.DataFrame, pl.DataFrame], sequences: Sequences, space: int, scouting: Scouting
+    task: tuple[pl.DataFrame, pl.DataFrame], sequences: Sequences, space: int, modelling: Modelling
 ) -> pl.DataFrame:
     def confirmed(seeds: pl.DataFrame) -> pl.DataFrame:
         return with_thresholds(
@@ -52,9 +57,9 @@ def _sets(
 
     seeds, origins = task
     leaders = confirmed(seeds)
-    lost = _lost(seeds.join(leaders, "model_id", "semi", maintain_order="left"), leaders, sequences, scouting)
+    lost = _lost(seeds.join(leaders, "model_id", "semi", maintain_order="left"), leaders, sequences, modelling)
     # The model that a pick was cut from is longer, so it finds what a short unit cannot. Remote members need their own.
-    scouts = [with_thresholds(origins.join(lost, "model_id", "semi")), confirmed(lost)][: scouting.max_scouts]
+    scouts = [with_thresholds(origins.join(lost, "model_id", "semi")), confirmed(lost)][: modelling.max_scouts]
     return (
         pl.concat([leaders, *scouts])
         .sort("model_id", maintain_order=True)
@@ -63,15 +68,15 @@ def _sets(
     )
 
 
-def _lost(seeds: pl.DataFrame, leaders: pl.DataFrame, sequences: Sequences, scouting: Scouting) -> pl.DataFrame:
+def _lost(seeds: pl.DataFrame, leaders: pl.DataFrame, sequences: Sequences, modelling: Modelling) -> pl.DataFrame:
     """The members that are no chance hits, on sequences where their leader has no clear hit."""
     (starts, stops), is_clear = sequences.spans(seeds), np.zeros(len(seeds), bool)
     for (_, own), stored, threshold in zip(
         search.runs(seeds["model_id"]), leaders["profile"], leaders["threshold"], strict=True
     ):
         hits, _ = align_within(from_bytes(stored), sequences.residues, starts[own], stops[own], 1)
-        is_clear[own.start + hits[:, align.BOX]] = Scale.bits(hits[:, align.SCORE]) >= threshold + scouting.clear_bits
+        is_clear[own.start + hits[:, align.BOX]] = Scale.bits(hits[:, align.SCORE]) >= threshold + modelling.clear_bits
     is_lost = pl.col("is_vouched") & ~pl.col("is_clear").any().over("model_id", "sequence_id")
     return seeds.with_columns(is_clear=is_clear).filter(
-        is_lost, is_lost.mean().over("model_id") >= scouting.min_lost_share
+        is_lost, is_lost.mean().over("model_id") >= modelling.min_lost_share
     )

@@ -7,11 +7,11 @@ import polars as pl
 
 from everestdb import trained
 from everestdb.engine.tiling import rated, tiled
-from everestdb.kernels.alphabet import decode
+from everestdb.kernels.alphabet import Sequences, decode
 from everestdb.kernels.levels import MIN_DOMAINS
 from everestdb.kernels.profiles import CONSENSUS, from_bytes
 from everestdb.staging.contract import Output, Step, stage
-from everestdb.staging.flags import family_flags
+from everestdb.staging.flags import UNFOLDED, family_flags
 from everestdb.staging.history import history
 from everestdb.staging.keeping import Keeping
 from everestdb.staging.sequences import WORKING_TABLES, Genes, all_sequences, genes, on_own_proteins
@@ -41,6 +41,7 @@ def name(step: Step, keeping: Keeping) -> Iterator[Output]:
     confidences = pl.concat([rows.select("family", "confidence") for rows in (old_families, picks)])
     offered = pl.concat([old_domains, step.read("voted_domains").select(as_family, pl.exclude("pick_id"))])
     offered = rated(offered.join(confidences, "family", maintain_order="left"))
+    confidences = _discounted(confidences, offered.join(picks, "family", "semi"), all_sequences(step), keeping)
     domains = _settled(offered, confidences, old_families["family"], genes(step), keeping)
     domains = on_own_proteins(domains, step.read("own_sequences"))
 
@@ -66,6 +67,14 @@ def name(step: Step, keeping: Keeping) -> Iterator[Output]:
     yield "domain_records", domains
 
 
+def _discounted(confidences: pl.DataFrame, new: pl.DataFrame, sequences: Sequences, keeping: Keeping) -> pl.DataFrame:
+    """Confidence is learned on known domains, so it flatters the kinds of stretch that seldom are one."""
+    is_unfolded = family_flags(new, sequences).list.eval(pl.element().is_in(UNFOLDED)).list.any()
+    unfolded = new["family"].unique().sort().filter(is_unfolded)
+    factor = pl.when(pl.col("family").is_in(unfolded.implode())).then(keeping.unfolded_factor).otherwise(1)
+    return confidences.with_columns(pl.col("confidence") / factor)
+
+
 def _settled(
     offered: pl.DataFrame, confidences: pl.DataFrame, established: pl.Series, loci: Genes, keeping: Keeping
 ) -> pl.DataFrame:
@@ -80,7 +89,7 @@ def _settled(
         while True:
             sizes = loci.count(won, "family").join(n_offered, "family").join(confidences, "family")
             _, n_won, n_found, confidence = (column.to_numpy() for column in sizes)
-            is_wanted = keeping.worth(confidence, n_won) * (n_won / n_found) ** 2 >= bar
+            is_wanted = keeping.worth(confidence, n_won) * (n_won / n_found) ** 1.5 >= bar
             enough = sizes.filter(
                 n_won >= MIN_DOMAINS, pl.col("family").is_in(established.implode()) | pl.Series(is_wanted)
             )

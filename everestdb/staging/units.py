@@ -1,0 +1,26 @@
+"""The units of a tandem repeat lie end to end, though only a part of each may be conserved enough to be cut out."""
+
+import polars as pl
+
+from everestdb.kernels.alphabet import Sequences
+
+MAX_SPACING = 2.3  # In lengths of a member. Beyond that, another unit could lie between two.
+SLACK = 0.15  # Of the period.
+MIN_PAIRS = 4
+
+
+def whole_turns(seeds: pl.DataFrame, sequences: Sequences, min_share: float) -> pl.DataFrame:
+    """Rows by model_id, sequence_id and start. A model's are widened to the period at which this share of them recur."""
+    start, stop, spacing, period = pl.col("start"), pl.col("stop"), pl.col("spacing"), pl.col("period")
+    length = (stop - start).median().over("model_id")
+    recurs = ((spacing - period).abs() <= SLACK * period + 1).fill_null(False)
+    is_tandem = ((recurs.mean() >= min_share) & (recurs.sum() >= MIN_PAIRS)).over("model_id")
+    lacking = pl.when(is_tandem).then((period - length).clip(0)).otherwise(0).cast(pl.Int32)
+    ends = pl.Series(sequences.lengths[seeds["sequence_id"].to_numpy()])
+    return (
+        seeds.with_columns(spacing=(start.shift(-1) - start).over("model_id", "sequence_id"))
+        # Below the median, because linkers and missed units only ever add to the spacing.
+        .with_columns(period=pl.when(spacing < MAX_SPACING * length).then(spacing).quantile(0.4).over("model_id"))
+        .with_columns((start - lacking // 2).clip(0), stop=pl.min_horizontal(stop + (lacking + 1) // 2, ends))
+        .select(seeds.columns)
+    )
