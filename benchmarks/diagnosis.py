@@ -1,14 +1,16 @@
-"""Where known families are lost: each stage's ceiling, and the kinds of miss. quality.py prints both."""
+"""Where known domains are lost: each stage's ceiling, and how the largest families are drawn."""
 
 import numpy as np
 import polars as pl
 
 import everestdb
 from everestdb.kernels.alphabet import encode
+from everestdb.kernels.matching import placings
 from everestdb.kernels.members import Members
-from everestdb.known.evaluation import GOOD, MIN_MEMBERS, evaluate
-from everestdb.selector.labels import Reference, Verdicts
+from everestdb.known.diagrams import FATES, MIN_MEMBERS, TOUCHES, score_diagrams
+from everestdb.selector.labels import Reference
 
+N_LARGEST, N_DRAWN = 30, 3
 SPAN = "sequence_id, seq_start - 1 AS start, seq_end AS stop"
 STAGES = {
     "picked clusters": f"SELECT round, model_id AS id, {SPAN} FROM model_seeds",
@@ -19,60 +21,45 @@ STAGES = {
 }
 
 
-def ceilings(database: everestdb.FamilyDatabase, reference: pl.DataFrame) -> pl.DataFrame:
-    """The share of known families that some candidate matches well, on the representatives, up to each round."""
+def ceilings(database: everestdb.FamilyDatabase, known: pl.DataFrame) -> pl.DataFrame:
+    """The share of known domains on representatives that their family's best candidate places, up to each round."""
     sequences = encode(database.sql("SELECT residues FROM sequences ORDER BY sequence_id")["residues"])
-    known = database.sql(
-        f"""SELECT DISTINCT {SPAN}, family, family AS clan FROM known JOIN proteins USING (protein)
+    domains = database.sql(
+        f"""SELECT DISTINCT {SPAN}, family, clan FROM known JOIN proteins USING (protein)
         WHERE sequence_id IN (SELECT representative_id FROM representatives) ORDER BY ALL""",
-        tables={"known": reference},
+        tables={"known": known},
     )
-    large = reference.group_by("family").len().filter(pl.col("len") >= MIN_MEMBERS)["family"]
-    counts = known["family"].unique().sort().is_in(large.implode()).to_numpy()
+    reference = Reference.of(domains, sequences)
+    sizes = reference.known.sizes * (reference.known.sizes >= MIN_MEMBERS)
     rows = []
     for stage, query in STAGES.items():
-        covered = {"paper": np.zeros_like(counts), "strict": np.zeros_like(counts)}
+        best, row = np.zeros(len(sizes) + 1), {"Candidates": stage}
         for (round,), stretches in database.sql(f"{query} ORDER BY ALL").group_by("round", maintain_order=True):
-            verdicts = Verdicts.of(
-                Members.by_runs(stretches["id"], stretches, sequences), Reference.of(known, sequences)
-            )
-            for rule, found in covered.items():
-                found[verdicts.families[(getattr(verdicts, rule) >= GOOD) & (verdicts.families >= 0)]] = True
-            rows.append(
-                {
-                    "stage": stage,
-                    "round": round,
-                    **{rule: 100 * found[counts].mean() for rule, found in covered.items()},
-                }
-            )
+            members = Members.by_runs(stretches["id"], stretches, sequences)
+            _, n_placing, families = placings(members, reference.known, np.zeros_like(reference.is_repeat)).T
+            np.maximum.at(best, families, n_placing)
+            row[f"Round {round}"] = 100 * np.minimum(best[:-1], sizes).sum() / sizes.sum()
+        rows.append(row)
     return pl.DataFrame(rows)
 
 
-def misses(domains: pl.DataFrame, reference: pl.DataFrame) -> pl.DataFrame:
-    """Each known family's fate, by the found family that lies on most of its domains."""
-    length, own_length = (pl.col(f"seq_end{side}") - pl.col(f"seq_start{side}") + 1 for side in ("", "_right"))
-    shared = pl.min_horizontal("seq_end", "seq_end_right") - pl.max_horizontal("seq_start", "seq_start_right") + 1
-    met = (
-        reference.with_row_index().join(domains, "protein").filter(2 * shared >= pl.min_horizontal(length, own_length))
+def largest(resolved: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
+    """The known families with most proteins, their fates, and the commonest boxes on them, from their starts."""
+    families = score_diagrams(resolved, known).known_families.head(N_LARGEST)
+    start, end, box_start, box_end = (pl.col(f"seq_{name}") for name in ("start", "end", "start_right", "end_right"))
+    shared = pl.min_horizontal(end, box_end) - pl.max_horizontal(start, box_start)
+    lengths = known.group_by("family").agg(pl.first("name"), length=(end - start + 1).median().cast(int))
+    span = ((edge - start + 1).median().cast(int) for edge in (box_start, box_end))
+    boxes = (
+        known.join(resolved, "protein")
+        .filter(shared > TOUCHES * pl.min_horizontal(end - start, box_end - box_start))
+        .group_by("family", "family_right")
+        .agg(pl.len(), box=pl.format("{} of {} at {}..{}", pl.len(), pl.first("family_right"), *span))
+        .group_by("family")
+        .agg(boxes=pl.col("box").sort_by("len", "box", descending=True).head(N_DRAWN).str.join("; "))
     )
-    best = (
-        met.with_columns(n_met=pl.col("index").n_unique().over("family"))
-        .group_by("family", "family_right", "n_met")
-        .agg(n_best=pl.col("index").n_unique(), ratio=(own_length / length).median())
-        .sort("n_best", "ratio", "family_right")
-        .unique("family", keep="last")
+    return (
+        families.join(lengths, "family", maintain_order="left")
+        .join(boxes, "family", "left", maintain_order="left")
+        .select("name", "n_domains", "length", pl.col(FATES) * 100 // pl.col("n_domains"), "boxes")
     )
-    known = evaluate(domains, reference).reference_families.filter(pl.col("n_domains") >= MIN_MEMBERS)
-    size = pl.col("n_domains")
-    fate = (
-        pl.when("strict_good").then(pl.lit("good by the strict rule"))
-        .when(pl.col("n_met").fill_null(0) < size / 4).then(pl.lit("not found"))
-        .when(pl.col("ratio") > 1.8).then(pl.lit("glued to a neighbour"))
-        .when(pl.col("ratio") < 0.55).then(pl.lit("a fragment"))
-        .when(pl.col("n_met") < GOOD * size).then(pl.lit("incomplete"))
-        .when(pl.col("n_best") < GOOD * size).then(pl.lit("split into subfamilies"))
-        .when("paper_good").then(pl.lit("wrong ends"))
-        .otherwise(pl.lit("merged with a sister family"))
-    )  # fmt: skip
-    fates = known.join(best, left_on="reference_family", right_on="family", how="left").group_by(fate.alias("fate"))
-    return fates.agg(percent=100 * pl.len() / len(known)).sort("percent", descending=True)

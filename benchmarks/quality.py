@@ -142,13 +142,13 @@ def ablations(trial: Trial) -> None:
 
 
 def losses(trial: Trial) -> None:
-    """Where known families are lost."""
-    from diagnosis import ceilings, misses  # It follows the working tables, which the other parts do not need.
+    """Where known domains are lost, and how the largest families are drawn."""
+    from diagnosis import ceilings, largest  # It follows the working tables, which the other parts do not need.
 
     for name in trial.sets:
         database, known = trial.built(name), trial.known(name)
-        show(f"What a perfect selector could cover, {name}", ceilings(database, known), 1)
-        show(f"Why families are missed, {name}", misses(database.sql("FROM domains"), known), 1)
+        show(f"What a perfect selector could place, {name}", ceilings(database, known), 1)
+        show(f"The largest families, {name}", largest(database.sql("FROM resolved_domains"), known))
 
 
 def scop(trial: Trial) -> None:
