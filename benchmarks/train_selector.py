@@ -45,7 +45,7 @@ EARLIER_WEIGHT = 0.4  # Of the examples of the round before.
 CANDIDATES = 150, {"max_depth": 6, "eta": 0.08, "min_child_weight": 30, "colsample_bynode": 0.2, "lambda": 50}
 CHOICE = 200, {"max_depth": 5, "eta": 0.06, "min_child_weight": 30, "colsample_bynode": 0.3, "lambda": 50}
 LEAST_WEIGHT = 0.6  # Lighter examples are sampled, and those drawn count this much.
-UNSEEN = (None, *range(N_FOLDS))  # The part that ships has seen every fold.
+UNSEEN = (*range(N_FOLDS), None)  # The part that ships has seen every fold.
 UNCALIBRATED = {"family": {"score": 1}, "domain": {"family": 1}}
 
 Folded = tuple[boosters.Examples, np.ndarray]
@@ -53,7 +53,7 @@ Folded = tuple[boosters.Examples, np.ndarray]
 
 def end_examples(build: Build, rounds: list[Parts]) -> list[training_ends.Example]:
     build.run(f"rescan:{len(rounds) + 1}", rounds)
-    reference, folds = build.labels()
+    reference, folds, _ = build.labels()
     with build.step(cut, len(rounds) + 1) as step:
         evidence = Evidence.read(step)
         labels = training_ends.label_tracks(reference.known, folds, len(evidence.tracks))
@@ -185,11 +185,11 @@ def trained_rounds(builds: list[Build]) -> list[Parts]:
         examples = [example._replace(weight=EARLIER_WEIGHT * example.weight) for example in examples]
         examples += [example for part in over(builds, end_examples, rounds=rounds) for example in part]
         networks = over(zip(UNSEEN, networks, strict=True), fitted_ends, examples=examples, round=round)
-        install(trained.ends_file(round), networks[0])
-        judged = over(builds, candidate_examples, round=round, parts=Parts(networks[1:]))
-        shipped, *others = over(UNSEEN, fitted_booster, parts=judged, settings=CANDIDATES)
-        install(trained.candidates_file(round), shipped)
-        rounds.append(Parts(networks[1:], others))
+        install(trained.ends_file(round), networks[-1])
+        judged = over(builds, candidate_examples, round=round, parts=Parts(networks))
+        judges = over(UNSEEN, fitted_booster, parts=judged, settings=CANDIDATES)
+        install(trained.candidates_file(round), judges[-1])
+        rounds.append(Parts(networks, judges))
     return rounds
 
 

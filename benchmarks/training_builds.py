@@ -1,7 +1,7 @@
-"""A training set's build, in which every known family is cut and scored by parts that never saw its clan.
+"""A training set's build, in which half of the known families are cut and scored by parts that never saw their clans.
 
-A network remembers the families that it was shown. What learns from its answers would trust it too much, unless they
-are answers about families that are new to it, as a user's are.
+A network remembers the families that it was shown. What learns from its answers would trust it too much, unless many
+of them are about families that are new to it, as many of a user's are.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,6 +13,7 @@ import numpy as np
 import polars as pl
 from threadpoolctl import threadpool_limits
 from training_ends import N_FOLDS, NEAR_BINS
+from training_sets import shuffled
 
 import everestdb
 from everestdb.database import store
@@ -45,7 +46,7 @@ VOTING_HITS = 8
 
 
 class Parts(NamedTuple):
-    """Of one round, by the fold that each has not seen."""
+    """Of one round, by the fold that each has not seen. The last has seen them all, and ships."""
 
     ends: Sequence[bytes]
     boosters: Sequence[bytes] = ()
@@ -53,7 +54,8 @@ class Parts(NamedTuple):
 
 class Labels(NamedTuple):
     reference: Reference
-    folds: np.ndarray  # By family.
+    folds: np.ndarray  # By family, as is the next.
+    judges: np.ndarray  # Its fold, or N_FOLDS.
 
 
 class CrossFitted(NamedTuple):
@@ -69,14 +71,14 @@ class CrossFitted(NamedTuple):
 
     def scores(self, found: Candidates, sequences: Sequences) -> np.ndarray:
         known, is_repeat, *_ = self.labels.reference
-        folds = self.labels.folds[placings(found.packed(sequences), known, is_repeat)[:, 2]]
+        folds = self.labels.judges[placings(found.packed(sequences), known, is_repeat)[:, 2]]
         result = np.empty((len(folds), len(TARGETS)), np.float32)
         for fold in np.unique(folds):
             result[folds == fold] = boosters.predict(self.parts.boosters[fold], found.features().filter(folds == fold))
         return result
 
     def _folds_along(self, model: Searched, sequences: Sequences) -> np.ndarray:
-        """For each bin, the fold of the known domains that most of its hits lie on or near."""
+        """For each bin, the judge of the known domains that most of its hits lie on or near."""
         known, reach = self.labels.reference.known, NEAR_BINS * BIN
         hits = np.argsort(-model.strengths)[evenly(len(model.bits) // 2 + 1, VOTING_HITS)]
         columns = ((np.arange(len(model.bins)) - FLANK_BINS) * BIN).clip(0, len(model.rows) - 1)
@@ -84,9 +86,9 @@ class CrossFitted(NamedTuple):
         before = np.searchsorted(known.starts, positions) - 1
         after = np.minimum(before + 1, len(known.starts) - 1)
         behind, ahead = positions - known.stops[before], known.starts[after] - positions
-        folds = self.labels.folds[known.families[np.where(behind < ahead, before, after)]]
+        folds = self.labels.judges[known.families[np.where(behind < ahead, before, after)]]
         is_near = np.minimum(behind, ahead) < reach
-        return np.argmax([((folds == fold) & is_near).sum(axis=0) for fold in range(N_FOLDS)], axis=0)
+        return np.argmax([((folds == fold) & is_near).sum(axis=0) for fold in range(N_FOLDS + 1)], axis=0)
 
 
 class Build(NamedTuple):
@@ -125,5 +127,7 @@ class Build(NamedTuple):
         domains = for_kernels(self.domains.join(ids, "protein"))
         domains = domains.filter(domains["stop"].to_numpy() <= sequences.lengths[domains["sequence_id"].to_numpy()])
         domains = domains.select("sequence_id", "start", "stop", "family", "clan", "fold").unique().sort(pl.all())
-        folds = domains.unique("family", keep="first").sort("family")["fold"].to_numpy()
-        return Labels(Reference.of(domains, sequences), folds)
+        families = domains.unique("family", keep="first").sort("family")
+        clans = shuffled(families.select("clan").unique(), "clan", self.fasta.stem)["clan"]
+        folds, is_familiar = families["fold"].to_numpy(), families["clan"].is_in(clans[::2].implode()).to_numpy()
+        return Labels(Reference.of(domains, sequences), folds, np.where(is_familiar, N_FOLDS, folds))

@@ -17,7 +17,7 @@ N_FOLDS = 3
 N_OUTPUTS = len(cuts.CHANCES)
 IMPORTANCE = np.array([1, 1, 0.15, 0.4], np.float32)
 # Seen backwards and stretched, a family is harder to learn by heart. The last steps learn how the two ends differ.
-MIRRORED_SHARE, WARP = 0.6, 0.15
+DISTORTED_SHARE, WARP = 0.35, 0.15
 _OPPOSITE = {"starts": "stops", "stops": "starts", "starting": "stopping", "stopping": "starting"}
 _COLUMNS = [
     *CHANNELS,
@@ -98,8 +98,9 @@ def fitted(examples: list[Example], n_steps: int, start: network.Weights | None,
         models = []
         while sum(map(len, models)) < BATCH_BINS:
             bins = examples[next(drawn)].bins
-            is_mirrored = step < MIRRORED_SHARE * n_steps and generator.random() < 0.5
-            models.append(warped(mirrored(bins) if is_mirrored else bins, generator))
+            if step < DISTORTED_SHARE * n_steps:
+                bins = warped(mirrored(bins) if generator.random() < 0.5 else bins, generator)
+            models.append(bins)
         bins, sizes = network.Batch.of(models)
         inputs, judged, right, _ = np.split(bins, n_inputs + N_OUTPUTS * np.arange(3), axis=1)
         importance = judged**2 * IMPORTANCE * seen(bins)[:, None] / BATCH_BINS

@@ -38,6 +38,6 @@ def feature_names(booster: bytes) -> list[str]:
     return list(_parsed(booster).feature_names or ())
 
 
-@lru_cache(4)
+@lru_cache(8)
 def _parsed(booster: bytes) -> xgboost.Booster:
     return xgboost.Booster({"nthread": 1}, model_file=bytearray(booster))

@@ -52,7 +52,7 @@ class Hearing(NamedTuple):
 
 def merit(scores: np.ndarray, family_scores: np.ndarray, members: Members) -> np.ndarray:
     """A logarithm. Of two candidates that are equally likely, the larger explains more."""
-    return np.log(scores**2 * (family_scores + 0.03)) + 2 * np.log(np.log(members.sizes + 2))
+    return np.log(scores**1.5 * (family_scores + 0.03)) + 1.7 * np.log(np.log(members.sizes + 2))
 
 
 def _company(candidates: np.ndarray, members: Members, filed: overlaps.Filed, scores: np.ndarray) -> np.ndarray:

@@ -7,9 +7,9 @@ from everestdb.staging.contract import parameter, parameters
 
 @parameters("pick")
 class Keeping:
-    min_confidence: float = parameter(0.06, "A family less likely than this to be right is left out.", most=1)
+    min_confidence: float = parameter(0.05, "A family less likely than this to be right is left out.", most=1)
     unfolded_factor: float = parameter(
-        7.0, "A disordered, biased or coiled family must do this many times better, or is left as a region.", least=1
+        6.0, "A disordered, biased or coiled family must do this many times better, or is left as a region.", least=1
     )
     large_family: int = parameter(50, "Past this size less confidence will do: its stretch surely recurs.", least=1)
 

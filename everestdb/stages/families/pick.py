@@ -19,7 +19,7 @@ from everestdb.staging.sequences import beyond_chance
 @parameters("pick")
 class Picking:
     regret_weight: float = parameter(
-        1.5, "How much it counts against a candidate that its proteins could be divided better without it."
+        3.0, "How much it counts against a candidate that its proteins could be divided better without it."
     )
     max_taken: float = parameter(0.5, "A candidate goes when better ones have more than this share of it.", most=1)
     leftover_factor: float = parameter(3.0, "What an add finds among the leftovers must do this many times better.")
