@@ -23,7 +23,7 @@ from sklearn.model_selection import GroupKFold
 from threadpoolctl import threadpool_limits
 from training_builds import Build, CrossFitted, Labels, Parts
 from training_ends import N_FOLDS
-from training_sets import HELD_OUT_ONE_IN, SOURCES, training_sets, write_fasta
+from training_sets import HELD_OUT_ONE_IN, MASKED, NEVER_HELD_OUT, SOURCES, shuffled, training_sets, write_fasta
 
 import everestdb
 from everestdb import trained
@@ -139,10 +139,18 @@ def prepared(data: Path, work: Path) -> list[Build]:
     clans = pl.concat(domains for *_, domains in sets)["clan"].sort()
     splits = GroupKFold(N_FOLDS, shuffle=True, random_state=0).split(clans, groups=clans)
     folds = pl.concat(clans[rows].unique().to_frame().with_columns(fold=k) for k, (_, rows) in enumerate(splits))
-    return [
-        Build(write_fasta(proteins, work / f"{name}.fasta"), domains.join(folds, "clan", maintain_order="left"))
-        for name, proteins, domains in sets
-    ]
+    builds = []
+    for name, proteins, domains in sets:
+        domains = domains.join(folds, "clan", maintain_order="left")
+        builds.append(Build(write_fasta(proteins, work / f"{name}.fasta"), domains))
+        if name in MASKED:
+            is_given = domains["clan"].is_in(shuffled(folds.select("clan"), "clan", name)["clan"][::2].implode())
+            fasta, table = (work / f"masked_{name}.{ending}" for ending in ("fasta", "tsv"))
+            domains.filter(is_given).select("protein", "seq_start", "seq_end", "family").write_csv(
+                table, separator="\t"
+            )
+            builds.append(Build(write_fasta(proteins, fasta), domains.filter(~is_given), table))
+    return builds
 
 
 def manifest(data: Path, builds: list[Build]) -> dict:
@@ -154,6 +162,7 @@ def manifest(data: Path, builds: list[Build]) -> dict:
         "data": checksums([*inputs, data / "Pfam34.clans.tsv.gz"]),
         "known domains in each build": {build.fasta.stem: len(build.domains) for build in builds},
         "held out": f"clans, and families with none, whose CRC-32 is a multiple of {HELD_OUT_ONE_IN}",
+        "never held out": NEVER_HELD_OUT,
         "folds": f"GroupKFold({N_FOLDS}, shuffle=True, random_state=0) over the other clans",
         "features": {
             "ends": CHANNELS,

@@ -21,6 +21,7 @@ from everestdb.database.coordinates import for_kernels
 from everestdb.engine.executors import ThreadExecutor
 from everestdb.engine.spill import Spill
 from everestdb.events import ignore
+from everestdb.inputs.known_domains import read_known_domains
 from everestdb.inputs.proteins import read_proteins
 from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.fitting import evenly
@@ -28,7 +29,7 @@ from everestdb.kernels.matching import placings
 from everestdb.kernels.paths import lay_out
 from everestdb.kernels.tracks import BIN, FLANK_BINS
 from everestdb.parameters import DEFAULT_ROUNDS
-from everestdb.pipeline import plans
+from everestdb.pipeline import known_start, plans
 from everestdb.pipeline.fingerprints import Planned
 from everestdb.pipeline.job import Job
 from everestdb.pipeline.resources import Request
@@ -94,6 +95,7 @@ class CrossFitted(NamedTuple):
 class Build(NamedTuple):
     fasta: Path
     domains: pl.DataFrame  # With a `fold`, and no held-out clan.
+    known: Path | None = None  # Other domains, which the build is given.
 
     @property
     def database(self) -> Path:
@@ -102,8 +104,11 @@ class Build(NamedTuple):
     def run(self, until: str, rounds: Sequence[Parts], settings: dict | None = None) -> None:
         """The product's own plan, from the stages that it has already. The last of `rounds` serves later ones too."""
         given = read_proteins(self.fasta)
-        plan = plans.with_parameters(plans.build_plan(given, None, DEFAULT_ROUNDS, ignore), settings or {})
-        plan, labels = plans.stopping_after(plan, until), self.labels() if rounds else None
+        plan = plans.build_plan(given, None, DEFAULT_ROUNDS, ignore)
+        if self.known:
+            plan = known_start.for_build(plan, read_known_domains(self.known, given.proteins))
+        plan = plans.stopping_after(plans.with_parameters(plan, settings or {}), until)
+        labels = self.labels() if rounds else None
         for planned in plan:
             if planned.stage is cut:
                 planned.arguments["judge"] = CrossFitted(rounds[min(planned.round, len(rounds)) - 1], labels)

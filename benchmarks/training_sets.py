@@ -18,6 +18,9 @@ PROKARYOTES = (LISTERIA, "pfam27_listeria_grayi", CHLOROBIUM, "ips_chlorobium_ch
 HUMAN_AND_YEAST, WORM, MICROSPORIDIA = "pfam31_proteomes", "pfam34_worm", "pfam34_microsporidia"
 SOURCES = (HUMAN_AND_YEAST, WORM, MICROSPORIDIA, *PROKARYOTES)
 HELD_OUT_ONE_IN = 5
+# Zinc fingers, propellers, ankyrins and EF hands would be most of the held-out domains, and no new family is so large.
+NEVER_HELD_OUT = ["CL0361", "CL0186", "CL0465", "CL0220"]
+MASKED = ("prokaryotes", "three_prokaryotes", "human")  # Also built with some clans given, as with --library.
 N_SMALL, SMALL_FAMILIES, SMALL_MEMBERS, SMALL_BACKGROUND = 8, 60, 12, 240
 
 
@@ -48,7 +51,8 @@ def labelled_domains(data: Path, name: str) -> pl.DataFrame:
             clan=pl.coalesce("current", "clan", "family"),
         )
     )
-    return domains.with_columns(is_held_out=checksums(domains["clan"]) % HELD_OUT_ONE_IN == 0)
+    is_drawn = checksums(domains["clan"]) % HELD_OUT_ONE_IN == 0
+    return domains.with_columns(is_held_out=is_drawn & ~domains["clan"].is_in(NEVER_HELD_OUT))
 
 
 def training_sets(data: Path) -> Iterator[tuple[str, pl.DataFrame, pl.DataFrame]]:

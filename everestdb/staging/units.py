@@ -10,7 +10,7 @@ MIN_PAIRS = 4
 
 
 def whole_turns(seeds: pl.DataFrame, sequences: Sequences, min_share: float) -> pl.DataFrame:
-    """Rows by model_id, sequence_id and start. A model's are widened to the period at which this share of them recur."""
+    """Rows by model_id, sequence_id and start. Where this share recur at one period, a model's span it."""
     start, stop, spacing, period = pl.col("start"), pl.col("stop"), pl.col("spacing"), pl.col("period")
     length = (stop - start).median().over("model_id")
     recurs = ((spacing - period).abs() <= SLACK * period + 1).fill_null(False)

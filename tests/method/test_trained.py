@@ -8,8 +8,8 @@ import polars as pl
 import pytest
 
 from everestdb import trained
-from everestdb.selector import boosters, network
 from everestdb.kernels.matching import Known
+from everestdb.selector import boosters, network
 from everestdb.selector.labels import Reference, Verdicts
 from everestdb.selector.refitting import refitted
 from everestdb.selector.searched import CHANNELS
