@@ -9,6 +9,7 @@ touches run again.
 import argparse
 import random
 import shlex
+import time
 from dataclasses import dataclass
 
 import peers
@@ -18,12 +19,26 @@ from measuring import parse_parts, show
 from sklearn.metrics import roc_auc_score
 from training_sets import write_fasta
 
+import everestdb
 from everestdb.known.evaluation import MIN_MEMBERS, evaluate
 
 TEST_SETS = ("pfam_xref_bacteria", "ips_arabidopsis_chr1", "pfam34_pombe", "demo")
-ABLATIONS = ("--rounds 2", "--rounds 1", "--set model_sets.max_scouts=0")
+ABLATIONS = (
+    *("--set pick.regret_weight=0", "--set model_sets.max_scouts=0", "--set model_sets.min_tandem_share=1"),
+    *("--set pick.unfolded_factor=1", "--rounds 2", "--rounds 1", "--set cut.min_peak=1"),
+)
 BARS = (0.3, 0.5, 0.7)
 N_BANDS = 5
+REPRESENTATIVES = "SELECT protein FROM proteins WHERE sequence_id IN (SELECT representative_id FROM representatives)"
+FIRST_COME = """
+    WITH members AS (FROM pick_members SEMI JOIN (FROM picks WHERE NOT is_alternative) USING (pick_id))
+    SELECT protein, m.seq_start, m.seq_end, m.pick_id::VARCHAR AS family
+    FROM members AS m JOIN proteins USING (sequence_id)
+    WHERE NOT EXISTS (
+        FROM members AS o WHERE o.sequence_id = m.sequence_id AND o.pick_id < m.pick_id
+        AND 2 * (least(o.seq_end, m.seq_end) - greatest(o.seq_start, m.seq_start))
+            > least(o.seq_end - o.seq_start, m.seq_end - m.seq_start)
+    )"""
 
 
 @dataclass(frozen=True)
@@ -141,6 +156,21 @@ def ablations(trial: Trial) -> None:
     show("Other options", pl.DataFrame(rows), 1)
 
 
+def preview(trial: Trial) -> None:
+    """A quick look at a change to `pick`: the diagrams of the picks' own members, with no new models and no vote.
+
+    It starts from the set's database in WORK, whatever code made that, and runs again the stages that differ.
+    """
+    rows = []
+    for name in trial.sets:
+        started, earlier = time.process_time(), trial.work / f"{name}.duckdb"
+        options = {"reuse": earlier if earlier.exists() else None, "until": "pick", "force": True}
+        database = everestdb.build(trial.fasta(name), trial.work / "preview.duckdb", **options)
+        drawn, known = database.sql(FIRST_COME), trial.known(name).join(database.sql(REPRESENTATIVES), "protein")
+        rows.append({"Set": name, **figures(evaluate(drawn, known)), "CPU s": time.process_time() - started})
+    show("Picks, on the representatives", pl.DataFrame(rows), 1)
+
+
 def losses(trial: Trial) -> None:
     """Where known domains are lost, and how the largest families are drawn."""
     from diagnosis import ceilings, largest  # It follows the working tables, which the other parts do not need.
@@ -198,7 +228,7 @@ if __name__ == "__main__":
         metavar="OPTIONS",
         help="For ablations, as in --change='--set cut.min_length=25'. May be repeated.",
     )
-    parts = (scores, held_out, calibration, confident, controls, flags, ablations, losses, scop, peer)
+    parts = (scores, held_out, calibration, confident, controls, flags, ablations, preview, losses, scop, peer)
     given, chosen = parse_parts(parser, parts)
     for part in chosen:
         part(Trial(given.data, given.work, given.sets, given.change or ABLATIONS))

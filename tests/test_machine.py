@@ -9,7 +9,9 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="SLURM and bindi
 
 def limits(before="", **environment):
     code = f"{before}\nfrom everestdb.engine.machine import *\nprint(available_cores(), available_memory())"
-    return [int(n) for n in subprocess.check_output([sys.executable, "-c", code], env=os.environ | environment).split()]
+    # A command that ran in this process has set the size of the pool.
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("POLARS_")}
+    return [int(n) for n in subprocess.check_output([sys.executable, "-c", code], env=inherited | environment).split()]
 
 
 def test_a_slurm_job_keeps_to_its_allocation():

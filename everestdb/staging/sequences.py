@@ -37,8 +37,6 @@ class Genes:
     """By sequence id, for every sequence."""
 
     ids: np.ndarray  # Isoforms have the same, and are one piece of evidence.
-    partial_start: np.ndarray  # Where the sequence begins, the protein does not.
-    partial_end: np.ndarray
 
     def count(self, domains: pl.DataFrame, by: str) -> pl.DataFrame:
         """`by` and `len`: each group's domains, taking from each gene the isoform that has the most."""
@@ -87,7 +85,7 @@ def _read_working(step: Step) -> Working:
 
 
 def _read_genes(step: Step) -> Genes:
-    return Genes(*(column.to_numpy(writable=True) for column in step.read("sequence_genes")))
+    return Genes(step.read("sequence_genes")["gene_id"].to_numpy())
 
 
 def _read_all(step: Step) -> Sequences:

@@ -46,7 +46,7 @@ WITH nearest AS (
     GROUP BY family
 )
 SELECT
-    f.family, coalesce(g.label, s.label) AS label, s.n_domains, s.n_proteins, s.n_sequences, s.n_sources, s.median_length,
+    f.family, coalesce(g.label, g.name, s.label) AS label, s.n_domains, s.n_proteins, s.n_sequences, s.n_sources, s.median_length,
     f.confidence, f.flags,
     m.reference_family, m.reference_name, m.score AS reference_score, k.known_share,
     g.family IS NULL AND r.is_sure IS NOT TRUE AND k.novel AS novel,

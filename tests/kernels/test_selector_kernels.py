@@ -66,8 +66,9 @@ def test_a_worn_repeat_has_its_period_and_a_unit_in_each_turn(period):
     starting[60 // BIN] = 1  # Only the array's own start shows the register.
     units = periods.units_of(repeat, steps, starting, stopping)
     firsts, lasts = units[units[:, 0] == 0, 1:].T
-    assert firsts.tolist() == pytest.approx([60 + period * k for k in range(6)], abs=2)
-    assert (lasts - firsts).tolist() == pytest.approx([period] * 6, abs=2)
+    assert len(firsts) <= 7  # A last turn needs only a third of it to align, since real ones are worn.
+    assert firsts[:6].tolist() == pytest.approx([60 + period * k for k in range(6)], abs=2)
+    assert (lasts - firsts)[:6].tolist() == pytest.approx([period] * 6, abs=2)
 
 
 def test_few_random_proteins_have_a_period():

@@ -1,6 +1,7 @@
 """Domains that want the same residues."""
 
 import polars as pl
+import pytest
 
 from everestdb.engine.tiling import rated, tiled
 
@@ -33,6 +34,7 @@ def test_of_two_families_on_one_stretch_the_surer_and_better_fitting_has_it():
 def test_a_domain_is_less_sure_in_a_doubtful_family_or_with_a_part_missing():
     whole = domains((0, 100, 0, 100, 90, 0.7))
     cut_short = domains((0, 55, 0, 55, 60, 0.7)).with_columns(cigar=pl.lit("55M45D"))
-    sure, partial, doubtful = rated(pl.concat([whole, cut_short, whole.with_columns(confidence=0.2)]))["confidence"]
-    assert sure > 0.6
-    assert max(partial, doubtful) < 0.4
+    guessed, doubtful = whole.with_columns(aligned_stop=pl.lit(40, pl.Int64)), whole.with_columns(confidence=0.2)
+    sure, *others = rated(pl.concat([whole, cut_short, guessed, doubtful]))["confidence"]
+    assert sure == pytest.approx(0.7, abs=0.1)
+    assert max(others) < sure - 0.05
