@@ -49,10 +49,6 @@ def output_file(
         raise InputError(f"{name} cannot be written: {error.strerror or error}.") from error
 
 
-def refuse_to_overwrite(path: str | Path | None, *inputs: str | Path | None) -> None:
-    refuse_to_destroy([path], inputs)
-
-
 @contextmanager
 def _open(path: Path, binary: bool) -> Iterator[IO[Any]]:
     if binary:

@@ -64,7 +64,7 @@ def _content(lines: Lines) -> Iterator[Line]:
 
 
 def _read_stockholm(lines: Lines, body: Iterable[Line], file_name: str) -> Iterator[Alignment]:
-    name, marks, count = None, "", 0
+    name, marks, count = "", "", 0
     records: dict[str, Record] = {}
     for number, text in body:
         match plain(text.rstrip()).split():
@@ -72,9 +72,9 @@ def _read_stockholm(lines: Lines, body: Iterable[Line], file_name: str) -> Itera
                 count += 1
                 unnamed = file_name if count == 1 else f"{file_name}_{count}"
                 yield _alignment(lines, name or unnamed, list(records.values()), marks)
-                name, marks, records = None, "", {}
-            case ["#=GF", "ID", name, *_]:
-                pass
+                name, marks, records = "", "", {}
+            case ["#=GF", "ID", given, *_]:
+                name = given
             case ["#=GC", "RF", more]:
                 marks += more
             case [row_name, *more] if not row_name.startswith("#"):

@@ -29,7 +29,8 @@ class _Cache(FunctionCache):
 
 def kernel(function: Callable[..., Any], inline: bool = False) -> Any:
     """Kernels count from zero, with exclusive ends. nogil lets the executor's threads run them side by side."""
-    compiled: Any = njit(nogil=True, error_model="numpy", forceinline=inline, no_cfunc_wrapper=True)(function)
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "forceinline": inline, "no_cfunc_wrapper": True}
+    compiled: Any = njit(**options)(function)
     compiled._cache = _Cache(function)
     return compiled
 

@@ -73,7 +73,7 @@ def _fill(directions: np.ndarray, n_periods: int) -> tuple[np.ndarray, np.ndarra
 @kernel
 def _best_cell(matched: np.ndarray) -> tuple[int, int]:
     """Scores are never negative, so they sort as their bits do, which is far quicker."""
-    bits, best, best_row = matched.view(np.int32), 0, 1
+    bits, best, best_row = matched.view(np.int32), np.int32(0), 1
     for row in range(1, len(bits)):
         top = np.int32(0)
         for d in range(bits.shape[1]):

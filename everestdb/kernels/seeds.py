@@ -219,8 +219,8 @@ def diagonals(
     sequence_at = _sequence_by_block(starts, len(residues))
     (word_firsts, places), (position_firsts, by_word) = words, positions
     accounts = np.zeros(len(offsets), np.int64)
-    for profile in range(len(bars)):
-        accounts[profile + 1] = accounts[profile] + (offsets[profile + 1] - offsets[profile]) // 16 + 1
+    for k in range(len(bars)):
+        accounts[k + 1] = accounts[k] + (offsets[k + 1] - offsets[k]) // 16 + 1
     lanes, scratch, window_starts = aligned_bytes(_BATCH * LANES), aligned_bytes(SQUARE), np.zeros(LANES, np.int64)
     bests = aligned_bytes(2 * _BATCH)
     # The columns that still look at a batch, and their windows' first rows.

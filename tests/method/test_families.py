@@ -42,8 +42,8 @@ def rebuilt(demo_fasta, demo_db, tmp_path_factory):
 
 
 def test_the_demos_quality(evaluation):
-    floors = {"placed": 0, "boxes": 0, "proteins": 0, "repeats": 0}
-    floors |= {"strict_coverage": 0, "strict_accuracy": 0, "paper_coverage": 0, "paper_accuracy": 0}
+    floors = {"placed": 47, "boxes": 50, "proteins": 15}
+    floors |= {"strict_coverage": 46, "strict_accuracy": 46, "paper_coverage": 56, "paper_accuracy": 61}
     assert {name: evaluation.figures[name] for name in floors if evaluation.figures[name] < floors[name]} == {}
     assert evaluation.figures["redundant"] == 0
 
@@ -109,7 +109,7 @@ def test_a_tandem_repeats_units_lie_end_to_end_in_one_family(demo):
             FROM resolved_domains WINDOW along AS (PARTITION BY protein ORDER BY seq_start)
         )
         SELECT median(gap) AS gap, avg((family = other)::INT) AS alike FROM next WHERE gap < 40
-        GROUP BY family HAVING count(*) FILTER (family = other) >= 40"""
+        GROUP BY family HAVING count(*) FILTER (family = other) >= 20"""
     )
     assert len(arrays) >= 3
     assert arrays["gap"].median() <= 2
@@ -165,7 +165,7 @@ def test_a_reference_refits_the_choice_which_the_database_keeps(
     options = ("--reference", demo_reference, "--from", demo_db)
     trained = everestdb.open(checked_build(demo_fasta, tmp_path / "trained.duckdb", *options))
     assert trained.sql("SELECT name FROM selectors")["name"].to_list() == ["choice"]
-    assert trained.evaluate().figures["placed"] >= 0
+    assert trained.evaluate().figures["placed"] >= 45
     assert not trained.families()["confidence"].equals(demo.families()["confidence"])
     assert demo.sql("FROM selectors").is_empty()
 

@@ -54,9 +54,10 @@ async def test_headers_are_shown_as_typed_but_cannot_steer_the_terminal(browse, 
             assert "\x1b" not in user.sees
 
 
-async def test_without_colour_domains_and_the_cursor_still_show(browse, largest, monkeypatch):
+async def test_without_colour_domains_and_the_cursor_still_show(browse, sql, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
-    async with browse(start=Link("family", largest)) as user:
+    [(sure,)] = sql("SELECT arg_max(family, n_domains) FROM families WHERE confidence > 0.7")  # Others are not filled.
+    async with browse(start=Link("family", sure)) as user:
         styles = [segment.style for strip in user.strips for segment in strip]
         assert all(colour is None or colour.is_default for style in styles for colour in (style.color, style.bgcolor))
         assert sum(bool(style.reverse) for style in styles) > 8
