@@ -27,6 +27,8 @@ class Modelling:
         0.4, "When this share of its members recur at one period, a family's model spans that period.", most=1
     )
     max_scouts: int = parameter(2, "Further models for a family. Each costs a search of all the sequences.", most=2)
+    short_model: int = parameter(50, "A model of at most this many columns may be too weak to find its members alone.")
+    scout_reach: int = parameter(35, "Columns either side of such a model that its scout has too.", most=2000)
     clear_bits: float = parameter(4.0, "A member less far above the leader's threshold may be lost by the filters.")
     min_lost_share: float = parameter(0.02, "With fewer of its sequences lost, a family needs no scout.", most=1)
 
@@ -36,7 +38,8 @@ def model_sets(step: Step, modelling: Modelling) -> Iterator[Output]:
     def with_origins(seeds: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
         return seeds, origins.filter(pl.col("model_id").is_between(seeds["model_id"][0], seeds["model_id"][-1]))
 
-    sequences, origins = working(step).sequences, step.read("pick_origins")
+    sequences = working(step).sequences
+    origins = step.read("pick_origins", short=modelling.short_model, reach=modelling.scout_reach)
     members = step.read("pick_seeds", beyond_chance=beyond_chance(sequences))
     tasks = model_tasks(whole_turns(members, sequences, modelling.min_tandem_share))
     for voters in step.resumable_map(_sets, tasks, sequences, search_space(step), modelling, load=with_origins):
