@@ -11,7 +11,7 @@ import polars as pl
 RADIUS = 20  # Residues on either side of a boundary that belong to it.
 SEPARATION = 30
 THRESHOLD = 0.5  # A majority of the weight.
-BUILD_THRESHOLD = 0.35  # Where all the domains are a build's, whose votes count only as far as it is sure of them.
+BUILD_THRESHOLD = 0.25  # Where all the domains are a build's, whose votes count only as far as it is sure of them.
 # A build's confidence is that a domain is roughly in place. Its ends are right as often as this power of it says.
 BUILD_POWER = 2
 # The weight of a vote for no boundary that is cast everywhere. One fragment needs an E-value of 0.001 to match it.

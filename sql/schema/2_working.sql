@@ -167,7 +167,7 @@ CREATE TABLE model_sets (
     threshold FLOAT NOT NULL,
     profile   BLOB NOT NULL
 );
-COMMENT ON TABLE model_sets IS 'The models that vote on each pick''s domains (step 9).';
+COMMENT ON TABLE model_sets IS 'Each pick''s leading model (voter 0) and its scouts (step 9).';
 
 CREATE TABLE voted_domains (
     pick_id       INTEGER NOT NULL,

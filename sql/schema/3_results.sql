@@ -27,7 +27,7 @@ CREATE TABLE family_models (
     threshold FLOAT NOT NULL,
     profile   BLOB NOT NULL
 );
-COMMENT ON TABLE family_models IS 'The set of models that vote for each family (step 9), each with the bit score it asks of a domain.';
+COMMENT ON TABLE family_models IS 'Each family''s leading model (voter 0) and its scouts, each with the bit score it asks of a hit.';
 
 CREATE TABLE domain_records (
     sequence_id    INTEGER NOT NULL,

@@ -77,7 +77,7 @@ COMMENT ON COLUMN families.n_genes IS 'Genes of those proteins: isoforms count o
 COMMENT ON COLUMN families.n_sequences IS 'Distinct sequences among those proteins.';
 COMMENT ON COLUMN families.n_sources IS 'Sources among those proteins.';
 COMMENT ON COLUMN families.median_length IS 'Median length of the domains, in residues.';
-COMMENT ON COLUMN families.confidence IS 'Estimated probability that the family is one whole domain with the right members, 0 to 1.';
+COMMENT ON COLUMN families.confidence IS 'The share of its domains that are expected to be whole, with the right ends, 0 to 1.';
 COMMENT ON COLUMN families.flags IS 'Any of low_complexity, coiled_coil, membrane, disordered and repeat.';
 COMMENT ON COLUMN families.reference_family IS 'The known family that it matches best.';
 COMMENT ON COLUMN families.reference_name IS 'That family''s name.';
@@ -120,7 +120,7 @@ COMMENT ON COLUMN alternative_families.n_genes IS 'Genes of those proteins: isof
 COMMENT ON COLUMN alternative_families.n_sequences IS 'Distinct sequences among those proteins.';
 COMMENT ON COLUMN alternative_families.n_sources IS 'Sources among those proteins.';
 COMMENT ON COLUMN alternative_families.median_length IS 'Median length of the domains, in residues.';
-COMMENT ON COLUMN alternative_families.confidence IS 'Estimated probability that the family is one whole domain with the right members, 0 to 1.';
+COMMENT ON COLUMN alternative_families.confidence IS 'The share of its domains that are expected to be whole, with the right ends, 0 to 1.';
 COMMENT ON COLUMN alternative_families.reference_family IS 'The known family that it matches best.';
 COMMENT ON COLUMN alternative_families.reference_name IS 'That family''s name.';
 COMMENT ON COLUMN alternative_families.reference_score IS 'Shared domains over the union of the two families, 0 to 1.';
@@ -202,7 +202,7 @@ COMMENT ON COLUMN novel_families.n_domains IS 'Domains in the family.';
 COMMENT ON COLUMN novel_families.n_proteins IS 'Proteins with at least one of them.';
 COMMENT ON COLUMN novel_families.n_sources IS 'Sources among those proteins.';
 COMMENT ON COLUMN novel_families.median_length IS 'Median length of the domains, in residues.';
-COMMENT ON COLUMN novel_families.confidence IS 'Estimated probability that the family is one whole domain with the right members, 0 to 1.';
+COMMENT ON COLUMN novel_families.confidence IS 'The share of its domains that are expected to be whole, with the right ends, 0 to 1.';
 COMMENT ON COLUMN novel_families.flags IS 'Any of low_complexity, coiled_coil, membrane, disordered and repeat.';
 COMMENT ON COLUMN novel_families.neighbours IS 'The three families most often beside it, each with your name for it or its known name.';
 COMMENT ON COLUMN novel_families.name IS 'The name that you gave it.';

@@ -33,7 +33,7 @@ class Origin(Sheet):
             *(_entry("" if n else "History", _event(event, looks_of(self))) for n, event in enumerate(history)),
             _entry("Consensus", counted(len(self.family["consensus"]), "column")),
         ]
-        return [*lines, _entry("Voted by", counted(len(origin["models"]), "model")), Text(), *_voters(origin["models"])]
+        return [*lines, _entry("Found by", counted(len(origin["models"]), "model")), Text(), *_voters(origin["models"])]
 
 
 def _entry(title: str, content: str | Text) -> Text:
