@@ -22,7 +22,7 @@ from everestdb.staging.models import model_ranges, model_reader
 from everestdb.staging.sequences import WORKING_TABLES, working
 
 TASK_COLUMNS = 150_000  # With their hits and candidates they take about 50 MB.
-COLUMNS_PER_HIT = 6  # A hit, as a member of each range, takes as much as these.
+ALIGNED_PER_COLUMN = 8  # So many residues of hits, as members of each range and unit, take as much as a column.
 EVIDENCE_TABLES = (*WORKING_TABLES, "segments", "repeats", "models", "hits")
 
 
@@ -93,8 +93,8 @@ class Shipped(NamedTuple):
 
 
 def cutting_tasks(step: Step) -> list[range]:
-    ids, lengths, n_hits = step.read("model_sizes")
-    return model_ranges(ids, lengths + COLUMNS_PER_HIT * n_hits, TASK_COLUMNS)
+    ids, lengths, _, n_aligned = step.read("model_sizes")
+    return model_ranges(ids, lengths + n_aligned // ALIGNED_PER_COLUMN, TASK_COLUMNS)
 
 
 def task_reader(step: Step) -> Callable[[range], tuple[pl.DataFrame, pl.DataFrame]]:

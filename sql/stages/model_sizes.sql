@@ -1,6 +1,7 @@
--- One row per model of this round, with its hits so far.
-SELECT model_id, length, coalesce(n_hits, 0) AS n_hits
+-- One row per model of this round, with the residues of its hits so far.
+WITH aligned AS (SELECT model_id, sum(seq_end - seq_start + 1) AS n_aligned FROM hits WHERE round = $round GROUP BY ALL)
+SELECT model_id, length, n_seeds, coalesce(n_aligned, 0)::BIGINT AS n_aligned
 FROM models
-LEFT JOIN (SELECT model_id, count(*) AS n_hits FROM hits WHERE round = $round GROUP BY model_id) USING (model_id)
+LEFT JOIN aligned USING (model_id)
 WHERE round = $round
 ORDER BY model_id;

@@ -43,6 +43,7 @@ def test_the_kernel_scores_as_its_plain_twin(leaders, seed):
     query = np.concatenate(leaders[seed::7])[: rng.integers(60, 100)]
     target = np.insert(np.delete(query, np.s_[15:18], 0), 35, np.concatenate(leaders[::-1])[:4], 0)
     changed = rng.random(len(target)) < 0.3
+    changed[:12] = changed[-12:] = False  # Firm ends, or rounding decides between paths that tie.
     target[changed] = rng.permutation(target[changed])
     [(bits, n_aligned)] = comparing.compare(query, Profiles.of([leaders[0], target]), np.array([1]))
     expected, n_expected = plain_bits(query, target)

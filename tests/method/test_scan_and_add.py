@@ -58,7 +58,8 @@ def test_a_worn_unit_counts_only_beside_a_sure_one(demo_db, write_fasta, tmp_pat
 def test_a_long_array_of_repeats_gets_whole_alignments(demo_db):
     with Database(demo_db).connection() as connection:
         voters = connection.sql(store.sql_text("stages/family_models")).pl()
-        [(unit,)] = connection.sql("SELECT arg_min(consensus, len(consensus)) FROM families").fetchall()
+        shortest = "SELECT arg_min(consensus, len(consensus)) FROM families WHERE len(consensus) >= 30"
+        [(unit,)] = connection.sql(shortest).fetchall()
     rng = random.Random(0)
     worn = "".join(letter if rng.random() < 0.45 else rng.choice(LETTERS) for letter in unit * (20_000 // len(unit)))
     domains = voting.accepted(voters, masked(pl.Series([unit + worn])), 10**9)

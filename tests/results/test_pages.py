@@ -39,7 +39,8 @@ def test_a_wide_table_fits_the_terminal_and_says_what_is_missing(monkeypatch):
 
 
 def test_a_family_page_draws_its_members(output_of, demo):
-    family = demo.families(novel=False).row(0, named=True)
+    families = demo.families(novel=False)
+    family = families.filter(families["median_length"] >= 100).row(0, named=True)  # A short box has no brackets.
     best = demo.members(family["family"]).row(0, named=True)
     page = output_of("family", demo.path, family["family"], "--alignment", "-n", 3)
     assert page.startswith(f"{family['family']}  {family['label']}\n")

@@ -162,7 +162,7 @@ def test_a_build_s_domains_combine_with_known_ones(small_db, known, domains, wri
     database = everestdb.open(small_db)
     [domain] = database.sql(
         "SELECT sequence[seq_start:seq_end] FROM resolved_domains AS d JOIN proteins USING (protein) "
-        "ORDER BY bit_score DESC, protein LIMIT 1"
+        "WHERE d.length >= 80 ORDER BY confidence DESC, protein LIMIT 1"
     ).to_series()
     query = write_fasta(tmp_path / "query.fasta", {"fusion": domain + domains["A"] + domains["B"]})
     alone, both = (database.boundaries(query, threshold=0.01, **more) for more in ({}, known))

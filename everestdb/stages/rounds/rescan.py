@@ -11,6 +11,8 @@ from everestdb.staging.contract import Output, Step, parameter, parameters, stag
 from everestdb.staging.models import Depth, model_ranges, model_reader
 from everestdb.staging.sequences import WORKING_TABLES, working
 
+COLUMNS_PER_SEED = 3  # A large family's hits take room too, however short its model.
+
 
 @parameters("rescan")
 class Searching:
@@ -29,8 +31,8 @@ class Searching:
 
 @stage(reads=[*WORKING_TABLES, "models", "hits"], writes=["hits"])
 def rescan(step: Step, searching: Searching, depth: Depth) -> Iterator[Output]:
-    ids, lengths, _ = step.read("model_sizes")
-    tasks, sequences = model_ranges(ids, lengths), working(step).sequences
+    ids, lengths, n_seeds, _ = step.read("model_sizes")
+    tasks, sequences = model_ranges(ids, lengths + COLUMNS_PER_SEED * n_seeds), working(step).sequences
     for hits in step.resumable_map(_hits, tasks, sequences, searching, depth, load=model_reader(step)):
         yield "hits", hits
 
