@@ -8,6 +8,7 @@ import polars as pl
 from everestdb.engine import search
 from everestdb.staging.contract import Step, parameter, parameters
 
+COLUMNS_PER_SEED = 8  # In a task's load. A large family's hits take room too, however short its model.
 MODELS_PER_TASK = 100
 MODELS_AT_A_TIME = 1024
 

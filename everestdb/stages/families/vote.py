@@ -8,6 +8,7 @@ import polars as pl
 from everestdb.engine.voting import accepted, voting_tasks
 from everestdb.kernels.alphabet import Sequences
 from everestdb.staging.contract import Output, Step, parameter, parameters, stage
+from everestdb.staging.models import COLUMNS_PER_SEED
 from everestdb.staging.sequences import all_masked, search_space
 
 ONE_IN, MIN_IN_SAMPLE = 32, 30
@@ -25,7 +26,8 @@ class Twigs:
 def vote(step: Step, twigs: Twigs) -> Iterator[Output]:
     sequences, space, voters = all_masked(step), search_space(step), step.read("model_sets")
     voters = voters.filter(~pl.col("set").is_in(_twigs(step, voters, sequences, space, twigs)))
-    for domains in step.resumable_map(accepted, voting_tasks(voters), sequences, space):
+    tasks = voting_tasks(voters.with_columns(pl.col("length") + COLUMNS_PER_SEED * pl.col("n_seeds")))
+    for domains in step.resumable_map(accepted, tasks, sequences, space):
         yield "voted_domains", domains.rename({"set": "pick_id"})
 
 

@@ -8,10 +8,8 @@ from everestdb.engine import search
 from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.profiles import Profiles, from_bytes
 from everestdb.staging.contract import Output, Step, parameter, parameters, stage
-from everestdb.staging.models import Depth, model_ranges, model_reader
+from everestdb.staging.models import COLUMNS_PER_SEED, Depth, model_ranges, model_reader
 from everestdb.staging.sequences import WORKING_TABLES, working
-
-COLUMNS_PER_SEED = 3  # A large family's hits take room too, however short its model.
 
 
 @parameters("rescan")
