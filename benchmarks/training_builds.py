@@ -101,13 +101,13 @@ class Build(NamedTuple):
     def database(self) -> Path:
         return self.fasta.with_suffix(".duckdb")
 
-    def run(self, until: str, rounds: Sequence[Parts], settings: dict | None = None) -> None:
+    def run(self, until: str, rounds: Sequence[Parts]) -> None:
         """The product's own plan, from the stages that it has already. The last of `rounds` serves later ones too."""
         given = read_proteins(self.fasta)
         plan = plans.build_plan(given, None, DEFAULT_ROUNDS, ignore)
         if self.known:
             plan = known_start.for_build(plan, read_known_domains(self.known, given.proteins))
-        plan = plans.stopping_after(plans.with_parameters(plan, settings or {}), until)
+        plan = plans.stopping_after(plans.with_parameters(plan, {}), until)
         labels = self.labels() if rounds else None
         for planned in plan:
             if planned.stage is cut:

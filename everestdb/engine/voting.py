@@ -29,6 +29,11 @@ def threshold(rows: np.ndarray, space: int) -> float:
     return float(np.log2(Scale.of(rows, space).chances / MAX_EVALUE))
 
 
+def with_thresholds(models: pl.DataFrame, space: int) -> pl.DataFrame:
+    thresholds = [threshold(from_bytes(stored), space) for stored in models["profile"]]
+    return models.with_columns(threshold=pl.Series(thresholds, dtype=pl.Float64))
+
+
 def voting_tasks(voters: pl.DataFrame) -> list[pl.DataFrame]:
     """Rows of set, voter, length, threshold and profile, by set and voter, in tasks for `accepted`."""
     edges = np.append(np.flatnonzero(voters["voter"].to_numpy() == 0), len(voters))

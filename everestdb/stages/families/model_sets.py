@@ -50,21 +50,16 @@ def _sets(
     task: tuple[pl.DataFrame, pl.DataFrame], sequences: Sequences, space: int, modelling: Modelling
 ) -> pl.DataFrame:
     def confirmed(seeds: pl.DataFrame) -> pl.DataFrame:
-        return with_thresholds(
-            build_models(seeds, sequences, partial(confirmed_model, space=space), seeds["is_vouched"].to_numpy())
-        )
-
-    def with_thresholds(models: pl.DataFrame) -> pl.DataFrame:
-        thresholds = [voting.threshold(from_bytes(stored), space) for stored in models["profile"]]
-        return models.with_columns(threshold=pl.Series(thresholds, dtype=pl.Float64))
+        models = build_models(seeds, sequences, partial(confirmed_model, space=space), seeds["is_vouched"].to_numpy())
+        return voting.with_thresholds(models, space)
 
     seeds, origins = task
     leaders = confirmed(seeds)
     lost = _lost(seeds.join(leaders, "model_id", "semi", maintain_order="left"), leaders, sequences, modelling)
     # The model that a pick was cut from is longer, so it finds what a short unit cannot. Remote members need their own.
-    scouts = [with_thresholds(origins.join(lost, "model_id", "semi")), confirmed(lost)][: modelling.max_scouts]
+    scouts = [voting.with_thresholds(origins.join(lost, "model_id", "semi"), space), confirmed(lost)]
     return (
-        pl.concat([leaders, *scouts])
+        pl.concat([leaders, *scouts[: modelling.max_scouts]])
         .sort("model_id", maintain_order=True)
         .with_columns(voter=pl.int_range(pl.len()).over("model_id"))
         .rename({"model_id": "pick_id"})

@@ -8,7 +8,6 @@ from everestdb.engine import voting
 from everestdb.engine.models import build_models
 from everestdb.kernels.alphabet import UNKNOWN, Sequences
 from everestdb.kernels.complexity import masked
-from everestdb.kernels.profiles import from_bytes
 from everestdb.staging.contract import Output, Step, stage
 from everestdb.staging.known import IS_GIVEN, Belonging, inferred
 from everestdb.staging.models import model_tasks
@@ -51,7 +50,4 @@ def enrol(step: Step, belonging: Belonging) -> Iterator[Output]:
 
 
 def _models(seeds: pl.DataFrame, sequences: Sequences, space: int) -> pl.DataFrame:
-    models = build_models(seeds, sequences)
-    return models.with_columns(
-        threshold=pl.Series([voting.threshold(from_bytes(stored), space) for stored in models["profile"]])
-    )
+    return voting.with_thresholds(build_models(seeds, sequences), space)
