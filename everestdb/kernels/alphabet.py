@@ -1,17 +1,17 @@
 """Residue codes, their statistics, and sequences packed for the kernels."""
 
+from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from Bio.Align import substitution_matrices
 
 from everestdb.kernels.compiler import kernel
 
 LETTERS = "ACDEFGHIKLMNPQRSTVWY"
 UNKNOWN, END = 20, 21  # END lies between sequences; nothing aligns to it.
 PADDING = 64
-ENCODED_AT_A_TIME = 5000
+ENCODED_AT_A_TIME = 1000
 
 # Swiss-Prot's composition, as HMMER's null model has it.
 BACKGROUND = np.array(
@@ -19,7 +19,10 @@ BACKGROUND = np.array(
 )
 BACKGROUND /= BACKGROUND.sum()
 
-_blosum = substitution_matrices.load("BLOSUM62")
+# Biopython's own reader takes 20 ms to import.
+_text = (files("Bio") / "Align/substitution_matrices/data/BLOSUM62").read_text()
+_letters, *_rows = (line.split() for line in _text.splitlines() if not line.startswith("#"))
+_blosum = {row[0]: dict(zip(_letters, map(int, row[1:]), strict=True)) for row in _rows}
 # SUBSTITUTION[a, b]: the probability that a homologue has b where this sequence has a.
 SUBSTITUTION = BACKGROUND * 2 ** (np.array([[_blosum[a][b] for b in LETTERS] for a in LETTERS], np.float32) / 2)
 SUBSTITUTION /= SUBSTITUTION.sum(axis=1, keepdims=True)
@@ -58,7 +61,7 @@ class Sequences(NamedTuple):
 
 
 def codes_of(letters: bytes) -> np.ndarray:
-    return _CODES[np.frombuffer(letters, np.uint8)]
+    return np.frombuffer(bytearray(letters).translate(_CODES), np.int8)
 
 
 def encode(residues: pl.Series) -> Sequences:

@@ -5,6 +5,7 @@ import numpy as np
 from everestdb.kernels.align import FIRST_COLUMN, LAST_COLUMN, START, STOP
 from everestdb.kernels.band import REACH, band_scores
 from everestdb.kernels.compiler import kernel
+from everestdb.kernels.ordering import stable_order
 from everestdb.kernels.profiles import MAX_COLUMNS
 from everestdb.kernels.seeds import OFFSET_BITS, SEQUENCE_BITS
 
@@ -45,7 +46,7 @@ def promising_boxes(
         box[FIRST_COLUMN], box[LAST_COLUMN] = first, last
         box[START], box[STOP] = origin + max(0, first + offset - SLACK), origin + min(length, last + offset + SLACK)
     boxes = boxes[chosen]
-    return _merged(boxes[np.argsort(boxes[:, START].copy(), kind="mergesort")])
+    return _merged(boxes[stable_order(boxes[:, START].copy())])
 
 
 @kernel
@@ -55,7 +56,7 @@ def _best_bands(bands: np.ndarray, bar: int, depth: int, n_columns: int) -> np.n
     passing = np.nonzero(bands[:, 0] >= bar)[0]
     # Scores saturate, and then the longer run is the better.
     rank = -(bands[passing, 0].astype(np.int64) * 4096 + bands[passing, 2] - bands[passing, 1])
-    for band in passing[np.argsort(rank, kind="mergesort")]:
+    for band in passing[stable_order(rank)]:
         covered = taken[max(0, bands[band, 1] - 32) // 16 : bands[band, 2] // 16 + 1]
         if covered.min() < depth:
             chosen[band] = True

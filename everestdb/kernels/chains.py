@@ -27,7 +27,7 @@ def _best_totals(filed: Filed, scores: np.ndarray, length_power: float, backward
     firsts, entries = filed
     n_steps, n_cells = CELL // STEP, len(firsts) - 1
     totals, heads = np.zeros(n_cells * n_steps + 2), np.empty(n_steps, np.int64)
-    links = np.empty(np.diff(firsts).max(), np.int64)
+    links = np.empty(len(entries), np.int64)
     for cell in range(n_cells - 1, -1, -1) if backward else range(n_cells):
         own = entries[firsts[cell] : firsts[cell + 1]]
         heads[:] = -1

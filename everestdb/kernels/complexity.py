@@ -7,7 +7,7 @@ from everestdb.kernels.alphabet import END, UNKNOWN, Sequences, encode
 from everestdb.kernels.compiler import kernel
 from everestdb.kernels.tags import tagged_ends
 
-WINDOW = 16
+WINDOW = 16  # A power of two.
 # Pairs of equal residues in a window: 7 of the 120 is usual.
 MAX_EQUAL_PAIRS = 30
 
@@ -25,16 +25,18 @@ def masked(residues: pl.Series) -> Sequences:
 @kernel
 def mask_low_complexity(residues: np.ndarray) -> None:
     """Turn the commonest residues of every such window into UNKNOWN, in place."""
-    original = residues.copy()
+    window = np.full(WINDOW, END, np.uint8)  # As it was before masking.
     counts, equal_pairs = np.zeros(END + 1, np.int64), 0
-    for i, code in enumerate(original):
-        if i >= WINDOW and original[i - WINDOW] < UNKNOWN:
-            counts[original[i - WINDOW]] -= 1
-            equal_pairs -= counts[original[i - WINDOW]]
+    for i, signed in enumerate(residues):
+        code, leaving = np.uint8(signed), window[i & WINDOW - 1]
+        window[i & WINDOW - 1] = code
+        if leaving < UNKNOWN:
+            counts[leaving] -= 1
+            equal_pairs -= counts[leaving]
         if code < UNKNOWN:
             equal_pairs += counts[code]
             counts[code] += 1
         if equal_pairs > MAX_EQUAL_PAIRS:
-            for j in range(i - WINDOW + 1, i + 1):
-                if counts[original[j]] >= 3:
+            for j in range(max(0, i - WINDOW + 1), i + 1):
+                if counts[window[j & WINDOW - 1]] >= 3:
                     residues[j] = UNKNOWN

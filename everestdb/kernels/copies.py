@@ -6,6 +6,7 @@ import numpy as np
 
 from everestdb.kernels.alphabet import END
 from everestdb.kernels.compiler import kernel
+from everestdb.kernels.ordering import stable_order
 
 N_SKETCHES = 8
 SKETCH_BITS = 5 * 8  # Words of eight residues.
@@ -57,7 +58,7 @@ def representatives(residues: np.ndarray, starts: np.ndarray, lengths: np.ndarra
     chosen = np.arange(len(starts))
     latest = {-1: 0}  # The last representative with each sketch word.
     stamps, stamp = new_stamps(), 0
-    for sequence in np.argsort(-lengths, kind="mergesort"):
+    for sequence in stable_order(-lengths):
         codes = residues[starts[sequence] : starts[sequence] + lengths[sequence]]
         sketch, tried = _sketch(codes), -1
         for word in sketch:

@@ -6,6 +6,7 @@ import numpy as np
 
 from everestdb.kernels import profiles
 from everestdb.kernels.compiler import kernel
+from everestdb.kernels.ordering import stable_order
 from everestdb.kernels.paths import Paths, lay_out
 from everestdb.kernels.tracks import BIN
 
@@ -89,7 +90,7 @@ def likely_ranges(chances: np.ndarray, steps: np.ndarray, limits: Limits) -> np.
             count += limits.min_length <= ranges[count, 1] - ranges[count, 0]
     priors = describe_ends(chances, ranges[:count], steps, limits.min_peak)[:, PRIOR]
     depth, kept = np.zeros(chances.shape[1], np.int64), np.zeros(count, np.bool_)
-    for index in np.argsort(-priors, kind="mergesort"):
+    for index in stable_order(-priors):
         over = depth[ranges[index, 0] // BIN : ranges[index, 1] // BIN]
         if over.mean() < limits.ranges_over_column and priors[index] > priors.max() - limits.max_drop:
             kept[index] = True

@@ -4,6 +4,7 @@ import numpy as np
 
 from everestdb.kernels import align, profiles
 from everestdb.kernels.compiler import kernel
+from everestdb.kernels.ordering import stable_order
 from everestdb.kernels.paths import Paths, lay_out
 
 MIN_SCORE = 12 * profiles.UNITS_PER_BIT
@@ -37,8 +38,8 @@ def evenly(count: int, most: int) -> np.ndarray:
 def model_of(residues: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
     """Columns come from the stretch, of a few of about the usual length, that is most like the others."""
     count, lengths = len(starts), stops - starts
-    usual = lengths[np.argsort(lengths, kind="mergesort")[count * 3 // 5]]
-    centres = np.argsort(np.abs(lengths - usual), kind="mergesort")[: N_CENTRES if count > 3 else 1]
+    usual = lengths[stable_order(lengths)[count * 3 // 5]]
+    centres = stable_order(np.abs(lengths - usual))[: N_CENTRES if count > 3 else 1]
     sample = evenly(count, np.int64(N_COMPARED))
     best, most = np.empty((0, profiles.ROW), np.int8), -1.0
     for centre in centres:

@@ -62,7 +62,8 @@ def identical_runs(codes: np.ndarray, masked: np.ndarray, other: np.ndarray) -> 
         if longest < SHORTEST_RUN:
             i += 1
             continue
-        n_identical += int(np.count_nonzero(masked[i : i + longest] < UNKNOWN))
+        for code in masked[i : i + longest]:
+            n_identical += code < UNKNOWN
         is_counted = place - i == last_diagonal and i - last_end <= FLANK
         if not is_counted and i > 0 and place > 0 and codes[i - 1] != other[place - 1]:
             n_substitutions += _is_substitution(codes, other, i - 1, place - 1, -1)

@@ -4,6 +4,7 @@ import numpy as np
 
 from everestdb.kernels import cuts
 from everestdb.kernels.compiler import kernel
+from everestdb.kernels.ordering import stable_order
 
 MIN_DOMAINS = 3
 SURE_STRENGTH, LEAST_STRENGTH = 5.0, 2.0
@@ -44,7 +45,7 @@ def levels(
             following = strengths[k + 1] if low + k + 1 < high else 0.0
             is_enough = k > 0 and n_copies >= MIN_DOMAINS and strength >= LEAST_STRENGTH
             gaps[k] = np.log((strength + 10) / (following + 10)) if is_enough else -1
-        widest = np.argsort(-gaps[: high - low], kind="mergesort")
+        widest = stable_order(-gaps[: high - low])
         sums = np.zeros(len(_AVERAGED))
         for k, strength in enumerate(strengths):
             member, sequence = members[low + k], sequence_ids[low + k]

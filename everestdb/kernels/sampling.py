@@ -22,6 +22,7 @@ from everestdb.kernels.forward import (
     STOP_DELETING,
     places,
 )
+from everestdb.kernels.ordering import stable_order
 from everestdb.kernels.reals import LANES, fill, plus, times
 
 N_SAMPLES = 200
@@ -169,7 +170,7 @@ def _clusters(domains: np.ndarray) -> np.ndarray:
     cluster, taken = np.empty(n, np.int64), np.empty(n, np.int64)
     # Those in no cluster yet are chained by start, from place n round to n, so a look ends where overlaps do.
     following, before = np.empty(n + 1, np.int64), n
-    for one in np.argsort(domains[:, _START].copy(), kind="mergesort"):
+    for one in stable_order(domains[:, _START].copy()):
         following[before], following[one], before = one, n, one
     for index in range(n):
         if index == n_taken:

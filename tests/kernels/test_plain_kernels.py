@@ -9,6 +9,7 @@ from everestdb.kernels.complexity import masked
 from everestdb.kernels.copies import Likeness, representatives
 from everestdb.kernels.grouping import overlap_groups
 from everestdb.kernels.members import Members, choose, thin_out
+from everestdb.kernels.ordering import stable_order
 from everestdb.kernels.tandem import tandem_repeats
 
 
@@ -68,3 +69,9 @@ def test_only_the_low_complexity_part_is_masked():
     codes = masked(pl.Series([random_protein(100, 7) + "QQQQQQQPQQQQQQQQQQQQ" + random_protein(100, 8)])).codes(0)
     assert (codes[100:120] == UNKNOWN).sum() >= 19
     assert not (np.delete(codes, np.s_[85:135]) == UNKNOWN).any()
+
+
+@pytest.mark.parametrize("size", [0, 1, 7, 8, 9, 16, 17, 100, 1000])
+def test_twin_the_stable_order_is_numpys(size):
+    keys = np.random.default_rng(size).integers(-10, 10, size)
+    assert stable_order(keys).tolist() == np.argsort(keys, kind="stable").tolist()

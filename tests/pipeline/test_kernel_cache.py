@@ -6,7 +6,11 @@ import shutil
 import subprocess
 import sys
 
+import numpy as np
+from numba import njit
+
 from everestdb.code_stamps import PACKAGE, with_imports
+from everestdb.kernels.ordering import stable_order
 
 USE_KERNELS = """
 from everestdb.kernel_cache import announcing_compilation
@@ -57,3 +61,16 @@ def test_every_import_within_the_package_has_the_form_that_the_checksums_follow(
         for node in ast.walk(ast.parse(file.read_bytes())):
             assert not (isinstance(node, ast.ImportFrom) and node.level), file
             assert not (isinstance(node, ast.Import) and "everestdb" in ast.unparse(node)), file
+
+
+def test_a_programs_own_numba_code_can_call_a_kernel_and_share_numbas_helpers_with_it():
+    @njit
+    def reversed_order(keys):
+        order = np.empty(len(keys), np.int64)
+        for place, index in enumerate(stable_order(keys)):
+            order[-1 - place] = index
+        return order
+
+    assert stable_order(np.array([5, 3, 4])).tolist() == [1, 2, 0]
+    assert reversed_order(np.array([5, 3, 4])).tolist() == [0, 2, 1]
+    assert reversed_order(np.array([0.5, 0.7, 0.1])).tolist() == [1, 0, 2]
