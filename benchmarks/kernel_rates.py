@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numba import njit
 
-from everestdb.kernels import align, band, profiles, seeds, simd
+from everestdb.kernels import align, band, profiles, simd, windows
 from everestdb.kernels.blocks import aligned_bytes
 
 COLUMNS, REPEATS = 256, 2000
@@ -44,7 +44,7 @@ def _arithmetic(values: np.ndarray, times: int) -> None:
 def _windows(rows: np.ndarray, lanes: np.ndarray, result: np.ndarray, times: int) -> None:
     tops = np.arange(132)
     for turn in range(times):
-        simd.store(result, 0, simd.maximum(*seeds.window_scores(rows, tops, turn % 128, lanes, turn % 8 * 4096)))
+        simd.store(result, 0, simd.maximum(*windows.window_scores(rows, tops, turn % 128, lanes, turn % 8 * 4096)))
 
 
 def _rate(work: Callable[[], object], amount: float) -> float:
@@ -62,7 +62,7 @@ def kernel_rates() -> pl.DataFrame:
     operations = _rate(lambda: _arithmetic(codes.copy(), 10**8), 12e8)
     boxes = np.column_stack([0 * starts, 0 * starts + COLUMNS, starts, starts + 400])[: 10 * REPEATS]
     measured = {  # Cells, the work, and cells in a vector over the operations spent on it.
-        "ungapped window": (5e6 * 128 * seeds.WINDOW, lambda: _windows(rows, lanes, codes.copy(), 5 * 10**6), 64 / 3),
+        "ungapped window": (5e6 * 128 * windows.WINDOW, lambda: _windows(rows, lanes, codes.copy(), 5 * 10**6), 64 / 3),
         "gapped band": (
             len(starts) * COLUMNS * band.WIDTH,
             lambda: band.band_scores(rows, codes, starts, 0 * starts + 400, 0 * starts, 255),

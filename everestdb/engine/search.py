@@ -10,12 +10,12 @@ import pyarrow as pa
 
 from everestdb.engine.statistics import Scale, unbiased
 from everestdb.errors import InputError
-from everestdb.kernels import align, seeds
+from everestdb.kernels import align, seeds, windows
 from everestdb.kernels.alphabet import PADDING, Sequences
 from everestdb.kernels.boxes import promising_boxes
 from everestdb.kernels.profiles import MAX_COLUMNS, UNITS_PER_BIT, Profiles
 
-CHUNK_RESIDUES = 4_000_000  # Indexed at a time: enough to fill the lanes, few enough to stay in cache.
+CHUNK_RESIDUES = 16_000_000  # Indexed at a time: enough to fill the lanes for most words.
 TASK_COLUMNS = 300_000  # Searched at a time: enough to pay for the indexing.
 TASK_PROFILES = 3000  # At most.
 # Profiles of large families are searched fewer at a time, so as to hold no more diagonals than this.
@@ -92,8 +92,8 @@ def promising(
     profiles: Profiles, targets: Sequences, space: int, effort: Effort, first_targets: np.ndarray | None = None
 ) -> Iterator[tuple[int, Scale, np.ndarray]]:
     """What passes the filters: in order, each profile that has any diagonal, with its scale and its boxes."""
-    if len(targets.starts) > 1 << seeds.SEQUENCE_BITS:
-        raise InputError(f"{len(targets.starts):,} sequences are past the limit of {1 << seeds.SEQUENCE_BITS:,}.")
+    if len(targets.starts) > 1 << windows.SEQUENCE_BITS:
+        raise InputError(f"{len(targets.starts):,} sequences are past the limit of {1 << windows.SEQUENCE_BITS:,}.")
     n_profiles = len(profiles.offsets) - 1
     depths = np.broadcast_to(effort.depth, n_profiles).astype(np.int64)
     keys = _diagonals(profiles, targets, space, effort, depths, first_targets)
@@ -105,7 +105,7 @@ def promising(
                 yield int(half[index]), scale, boxes
         return
     edges = np.append(
-        np.searchsorted(keys, np.arange(n_profiles) << seeds.SEQUENCE_BITS + seeds.OFFSET_BITS), len(keys)
+        np.searchsorted(keys, np.arange(n_profiles) << windows.SEQUENCE_BITS + windows.OFFSET_BITS), len(keys)
     )
     for index in np.flatnonzero(np.diff(edges)).tolist():
         rows = profiles.one(index)
@@ -142,7 +142,7 @@ def _diagonals(
     # A small search keeps the bar of a middling one, or unrelated windows would be most of its work.
     cells = 0.13 * np.maximum(lengths, 1) * max(space, 4_000_000)
     bars = np.rint(UNITS_PER_BIT * np.log2(cells / effort.chance_windows)).astype(np.int64)
-    allowance = np.repeat(np.where(depths, seeds.ALLOWANCE_PER_DEPTH * depths, 2**62), lengths // 16 + 1)
+    allowance = np.repeat(np.where(depths, windows.ALLOWANCE_PER_DEPTH * depths, 2**62), lengths // 16 + 1)
     first_positions = (
         np.zeros_like(lengths) if first_targets is None else np.append(targets.starts, 2**40)[first_targets]
     )
@@ -151,21 +151,25 @@ def _diagonals(
         seeds.profile_words(*likely, profiles.offsets, shape, float(effort.words_per_column))
         for shape in seeds.SHAPES[: effort.shapes]
     ]
-    found, spaced = [np.empty(0, np.int64)], (seeds.spaced(profiles), profiles.offsets)
+    found, spaced = [np.empty(0, np.int64)], (windows.spaced(profiles), profiles.offsets)
     first = int(np.searchsorted(targets.starts, first_positions.min(initial=2**40)))
+    index = np.empty(0, np.int32)  # Used again and again, because fresh memory costs as much as filling it.
     while first < len(targets.starts):
         last = int(np.searchsorted(targets.starts, targets.starts[first] + CHUNK_RESIDUES))
         origin = targets.starts[first] - PADDING
         residues = targets.residues[origin : targets.starts[last - 1] + targets.lengths[last - 1] + PADDING]
         starts = targets.starts[first:last] - origin
+        if len(index) < len(residues):
+            index = np.empty(len(residues) * 9 // 8, np.int32)
         for shape, wanted in zip(seeds.SHAPES, words, strict=False):
-            positions = seeds.target_words(residues, shape, wanted[0])
-            keys = seeds.diagonals(
+            positions = seeds.target_words(residues, shape, wanted[0], index)
+            keys = windows.diagonals(
                 *spaced, wanted, residues, starts, positions, bars, first_positions - origin, allowance, room
             )
+            keys = keys[keys >= 0]
             if (room := room - len(keys)) < 0:
                 return None
-            found.append(keys + (first << seeds.OFFSET_BITS))
+            found.append(keys + (first << windows.OFFSET_BITS))
         first = last
     merged = np.concatenate(found)
     merged.sort()

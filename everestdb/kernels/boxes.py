@@ -7,7 +7,7 @@ from everestdb.kernels.band import REACH, band_scores
 from everestdb.kernels.compiler import kernel
 from everestdb.kernels.ordering import stable_order
 from everestdb.kernels.profiles import MAX_COLUMNS
-from everestdb.kernels.seeds import OFFSET_BITS, SEQUENCE_BITS
+from everestdb.kernels.windows import OFFSET_BITS, SEQUENCE_BITS
 
 # An alignment starts well before its score reaches the bar, and may go on beyond a gap too long for the band.
 COLUMNS_BEFORE, COLUMNS_AFTER, SLACK = 160, 96, 48

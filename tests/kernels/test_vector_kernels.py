@@ -11,7 +11,7 @@ import pytest
 import twins
 
 from everestdb.inputs.proteins import read_proteins
-from everestdb.kernels import align, band, blocks, profiles, seeds
+from everestdb.kernels import align, band, blocks, profiles, seeds, windows
 from everestdb.kernels.alphabet import decode, encode
 from everestdb.kernels.fitting import align_within
 
@@ -76,9 +76,9 @@ def test_twin_diagonals_are_those_with_a_word_and_a_good_window(real, seed, n_ta
     query, shape = profiles.Profiles.of([rows, rows[::-1], rows[3:], rows[:-2]]), seeds.SHAPES[seed]
     bars, firsts = np.array([70, 30, 60, 90]), targets.starts[[0, 0, 40, 0]]
     words = seeds.profile_words(*seeds.likely_classes(query.rows), query.offsets, shape, 2.0)
-    positions = seeds.target_words(targets.residues, shape, words[0])
+    positions = seeds.target_words(targets.residues, shape, words[0], np.empty(len(targets.residues), np.int32))
     limits = bars, firsts, np.full(40, 2**62), 2**62
-    found = seeds.diagonals(seeds.spaced(query), query.offsets, words, *targets[:2], positions, *limits)
+    found = windows.diagonals(windows.spaced(query), query.offsets, words, *targets[:2], positions, *limits)
 
     classes = {letter: k for k, letters in enumerate(seeds.CLASSES) for letter in letters}
     expected = set()
@@ -88,14 +88,14 @@ def test_twin_diagonals_are_those_with_a_word_and_a_good_window(real, seed, n_ta
             word = np.ravel_multi_index([classes[letters[i + step]] for step in shape], (seeds.N_CLASSES,) * 4)
             for place in words[1][words[0][word] : words[0][word + 1]].tolist():
                 profile, column = divmod(place, 2048)
-                own, top = query.one(profile), column - seeds.BEFORE
-                window = np.arange(max(0, top), min(len(own), top + seeds.WINDOW))
+                own, top = query.one(profile), column - windows.BEFORE
+                window = np.arange(max(0, top), min(len(own), top + windows.WINDOW))
                 score = twins.best_ungapped(own[window, targets.residues[start + i - column + window]])
                 if score >= bars[profile] and start >= firsts[profile]:
-                    pair = profile << seeds.SEQUENCE_BITS | sequence
-                    expected.add(pair << seeds.OFFSET_BITS | i - column + profiles.MAX_COLUMNS)
+                    pair = profile << windows.SEQUENCE_BITS | sequence
+                    expected.add(pair << windows.OFFSET_BITS | i - column + profiles.MAX_COLUMNS)
     assert expected
-    assert set(found.tolist()) == expected
+    assert sorted(found[found >= 0].tolist()) == sorted(expected)
 
 
 def test_the_best_possible_score_fits_in_sixteen_bits():
