@@ -16,12 +16,14 @@ from everestdb.kernels.boxes import promising_boxes
 from everestdb.kernels.profiles import MAX_COLUMNS, UNITS_PER_BIT, Profiles
 
 CHUNK_RESIDUES = 16_000_000  # Indexed at a time: enough to fill the lanes for most words.
-TASK_COLUMNS = 300_000  # Searched at a time: enough to pay for the indexing.
-TASK_PROFILES = 3000  # At most.
+# Searched at a time. Each task indexes all the targets, so more of them need larger tasks to pay for that.
+TASK_COLUMNS, MAX_TASK_COLUMNS, RESIDUES_PER_TASK_COLUMN = 300_000, 2_000_000, 32
+MIN_LOAD = 100  # A shorter profile counts as this long.
 # Profiles of large families are searched fewer at a time, so as to hold no more diagonals than this.
 MAX_DIAGONALS, RESIDUES_PER_FURTHER_DIAGONAL = 3_000_000, 16
 PIECE_OVERLAP = 200
-MIN_SEED_SHARE = 0.25  # With fewer seeds, even clear homologues begin to be missed.
+THINNING = 0.8  # The words that are kept are the rarer ones, so their matches fall faster than their number.
+MIN_WORDS = 0.25  # In a column. With fewer, even clear homologues are missed, and indexing is most of the cost anyway.
 BAND_SLACK = 2 * UNITS_PER_BIT  # What a gap too long for the band may be worth.
 
 
@@ -38,14 +40,20 @@ class Effort(NamedTuple):
 
         Shapes go before words, because each is indexed apart and the second adds less than the first.
         """
-        share = min(1.0, max(MIN_SEED_SHARE, full_residues / max(space, 1)))
+        share = min(1.0, full_residues / max(space, 1)) ** THINNING
         shapes = max(1, round(share * self.shapes))
-        return self._replace(shapes=shapes, words_per_column=self.words_per_column * (share * self.shapes / shapes))
+        words = max(self.words_per_column * (share * self.shapes / shapes), min(MIN_WORDS, self.words_per_column))
+        return self._replace(shapes=shapes, words_per_column=words)
+
+
+def task_columns(space: int) -> int:
+    """The size of a task that searches this many residues."""
+    return min(MAX_TASK_COLUMNS, max(TASK_COLUMNS, space // RESIDUES_PER_TASK_COLUMN))
 
 
 def tasks(lengths: np.ndarray, columns: int = TASK_COLUMNS, multiple: int = 2) -> list[range]:
     """Runs of profiles to search together, of equal size. Their number is a multiple of `multiple`."""
-    load = np.cumsum(np.maximum(lengths, columns // TASK_PROFILES))
+    load = np.cumsum(np.maximum(lengths, MIN_LOAD))
     if not len(load):
         return []
     n_tasks = multiple * -(-load[-1] // (multiple * columns))

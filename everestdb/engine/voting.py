@@ -16,6 +16,7 @@ from everestdb.kernels.paths import Paths, cigars
 from everestdb.kernels.profiles import Profiles, from_bytes
 
 EFFORT = search.Effort(max_evalue=1.0)
+FULL_RESIDUES = 60_000_000  # The vote is the last word, so it keeps all its seeds for longer than the rounds do.
 MIN_LENGTH = 10
 MIN_COVER, MIN_EXTENT = 0.3, 0.5  # Of the model: a domain needs to be aligned with one share, or to span the other.
 
@@ -34,11 +35,15 @@ def with_thresholds(models: pl.DataFrame, space: int) -> pl.DataFrame:
     return models.with_columns(threshold=pl.Series(thresholds, dtype=pl.Float64))
 
 
-def voting_tasks(voters: pl.DataFrame) -> list[pl.DataFrame]:
-    """Rows of set, voter, length, threshold and profile, by set and voter, in tasks for `accepted`."""
+def voting_tasks(voters: pl.DataFrame, n_residues: int = 0) -> list[pl.DataFrame]:
+    """Rows of set, voter, length, threshold and profile, by set and voter, in tasks for `accepted`.
+
+    The tasks are larger where they will search many residues.
+    """
     edges = np.append(np.flatnonzero(voters["voter"].to_numpy() == 0), len(voters))
     lengths = np.diff(np.append(0, np.cumsum(voters["length"].to_numpy()))[edges])
-    return [voters[edges[task.start] : edges[task.stop]] for task in search.tasks(lengths)]
+    tasks = search.tasks(lengths, search.task_columns(n_residues))
+    return [voters[edges[task.start] : edges[task.stop]] for task in tasks]
 
 
 def accepted(voters: pl.DataFrame, sequences: Sequences, space: int) -> pl.DataFrame:
@@ -47,7 +52,7 @@ def accepted(voters: pl.DataFrame, sequences: Sequences, space: int) -> pl.DataF
     places = voters.with_row_index("row").select(
         "set", "threshold", leader=pl.col("row").min().over("set").cast(pl.Int32), n_voters=pl.len().over("set")
     )
-    found = search.find(profiles, sequences, space, EFFORT)
+    found = search.find(profiles, sequences, space, EFFORT.thinned(space, FULL_RESIDUES))
     found = found.hstack(places[found["profile"]].drop("n_voters", "set"))
     strikes = found.filter(pl.col("bit_score") >= pl.col("threshold")).select(
         "sequence_id", voter="profile", profile="leader"

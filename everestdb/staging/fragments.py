@@ -12,6 +12,7 @@ from everestdb.kernels.fitting import evenly
 from everestdb.staging.contract import Step, parameter, parameters
 
 EFFORT = search.Effort(max_evalue=1e-3, shapes=1, chance_windows=50.0, depth=6)
+FULL_RESIDUES = 3_000_000  # Only the closest relatives count, and few seeds find those.
 SAMPLE = 500
 MIN_CUT_IN_SAMPLE = 10
 REACH = 8  # An alignment that comes this close to a sequence's end could have gone on.
@@ -62,7 +63,8 @@ def _searched(
     *more: object,
 ) -> np.ndarray:
     ids = ids[(sequences.lengths[ids] <= profiles.MAX_COLUMNS) & among.any()]
-    tasks = [ids[task.start : task.stop] for task in search.tasks(sequences.lengths[ids])]
+    columns = search.task_columns(int(sequences.lengths[among].sum()))
+    tasks = [ids[task.start : task.stop] for task in search.tasks(sequences.lengths[ids], columns)]
     # The others stay, without residues, so that ids are indices.
     relatives = sequences.stretches(np.arange(len(among)), np.zeros(len(among), np.int64), sequences.lengths * among)
     return np.concatenate([np.empty((0, 3), np.int64), *step.map(judge, tasks, sequences, relatives, *more)])
@@ -94,7 +96,8 @@ def _covering(ids: np.ndarray, sequences: Sequences, relatives: Sequences, rule:
 def _alignments(ids: np.ndarray, sequences: Sequences, relatives: Sequences) -> pl.DataFrame:
     """With the residues that each leaves out on either side, of the query and of its relative."""
     queries = profiles.Profiles.of([profiles.from_sequence(sequences.codes(k)) for k in ids])
-    hits = search.find(queries, relatives, int(relatives.lengths.sum()), EFFORT)
+    space = int(relatives.lengths.sum())
+    hits = search.find(queries, relatives, space, EFFORT.thinned(space, FULL_RESIDUES))
     query, relative = ids[hits["profile"].to_numpy()], hits["sequence_id"].to_numpy()
     return hits.select(
         "strength",

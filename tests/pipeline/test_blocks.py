@@ -40,12 +40,13 @@ def test_profiles_with_too_many_diagonals_are_searched_apart(small_proteins, mon
 
 def test_a_large_search_gets_fewer_seeds_and_keeps_its_clear_hits(small_proteins):
     effort, full = search.Effort(), 10**6
-    thinned = [effort.thinned(space, full) for space in (0, full, 1_250_000, 2 * full, 4 * full, 100 * full)]
+    thinned = [effort.thinned(space, full) for space in (0, full, 1_250_000, 2 * full, 6 * full, 100 * full)]
     assert thinned[0] == thinned[1] == effort
-    assert [(each.shapes, each.words_per_column) for each in thinned[2:]] == [(2, 1.6), (1, 2), (1, 1), (1, 1)]
+    seeds = [(each.shapes, round(each.words_per_column, 2)) for each in thinned[2:]]
+    assert seeds == [(2, 1.67), (1, 2.3), (1, 0.95), (1, search.MIN_WORDS)]
     targets = masked(small_proteins["residues"])
     queries = profiles.Profiles.of([profiles.from_sequence(targets.codes(k)) for k in range(len(targets.starts))])
-    with_all, with_few = (search.find(queries, targets, full, each) for each in (effort, thinned[-1]))
+    with_all, with_few = (search.find(queries, targets, full, each) for each in (effort, thinned[-2]))
     clear = with_all.filter(pl.col("evalue") < 1e-20)
     assert len(clear.join(with_few, ["profile", "sequence_id"], "semi")) >= 0.97 * len(clear) > 50
     assert len(with_few) < len(with_all)

@@ -26,7 +26,7 @@ class Twigs:
 def vote(step: Step, twigs: Twigs) -> Iterator[Output]:
     sequences, space, voters = all_masked(step), search_space(step), step.read("model_sets")
     voters = voters.filter(~pl.col("set").is_in(_twigs(step, voters, sequences, space, twigs)))
-    tasks = voting_tasks(voters.with_columns(pl.col("length") + COLUMNS_PER_SEED * pl.col("n_seeds")))
+    tasks = voting_tasks(voters.with_columns(pl.col("length") + COLUMNS_PER_SEED * pl.col("n_seeds")), space)
     for domains in step.resumable_map(accepted, tasks, sequences, space):
         yield "voted_domains", domains.rename({"set": "pick_id"})
 

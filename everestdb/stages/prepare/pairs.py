@@ -24,7 +24,7 @@ class Pairing:
     chance_windows: float = parameter(
         150.0, "Unrelated diagonals that a query may pass to the gapped filter.", least=1, most=1e6
     )
-    full_residues: int = parameter(15_000_000, "A larger input gets fewer seeds in proportion, down to a quarter.")
+    full_residues: int = parameter(14_000_000, "A larger input gets fewer and rarer seeds, so that its cost stays linear.")
     depth: int = parameter(
         12, "Alignments over any residue. A family needs few to hold together: models find the rest."
     )
@@ -40,9 +40,9 @@ def pairs(step: Step, pairing: Pairing) -> Iterator[Output]:
     for sequence, start, stop, unit in repeats.iter_rows():
         kept = max(unit, pairing.kept_of_repeat)
         sequences.codes(sequence)[start + kept : stop - kept] = UNKNOWN
-    pieces = search.pieces(sequences.lengths * is_new)
-    tasks = [pieces[task.start : task.stop] for task in search.tasks((pieces["stop"] - pieces["start"]).to_numpy())]
-    space = int(sequences.lengths.sum())
+    pieces, space = search.pieces(sequences.lengths * is_new), int(sequences.lengths.sum())
+    lengths = (pieces["stop"] - pieces["start"]).to_numpy()
+    tasks = [pieces[task.start : task.stop] for task in search.tasks(lengths, search.task_columns(space))]
     for found in step.resumable_map(_alignments, tasks, sequences, is_new, space, pairing):
         yield "segments", found
     yield "segments", _units(repeats.filter(is_new[repeats["sequence_id"].to_numpy()]), pairing)

@@ -24,13 +24,13 @@ class Searching:
     chance_windows: float = parameter(
         400.0, "Unrelated diagonals that a query may pass to the gapped filter.", least=1, most=1e6
     )
-    full_residues: int = parameter(15_000_000, "A larger input gets fewer seeds in proportion, down to a quarter.")
+    full_residues: int = parameter(14_000_000, "A larger input gets fewer and rarer seeds, so that its cost stays linear.")
 
 
 @stage(reads=[*WORKING_TABLES, "models", "hits"], writes=["hits"])
 def rescan(step: Step, searching: Searching, depth: Depth) -> Iterator[Output]:
-    ids, lengths, n_seeds, _ = step.read("model_sizes")
-    tasks, sequences = model_ranges(ids, lengths + COLUMNS_PER_SEED * n_seeds), working(step).sequences
+    (ids, lengths, n_seeds, _), sequences = step.read("model_sizes"), working(step).sequences
+    tasks = model_ranges(ids, lengths + COLUMNS_PER_SEED * n_seeds, search.task_columns(int(sequences.lengths.sum())))
     for hits in step.resumable_map(_hits, tasks, sequences, searching, depth, load=model_reader(step)):
         yield "hits", hits
 
