@@ -71,7 +71,7 @@ def kernel_rates() -> pl.DataFrame:
         "full alignment": (
             len(boxes) * COLUMNS * 400,
             lambda: align.align(rows, codes, boxes, 200, True, True),
-            32 / 26,
+            32 / 12,
         ),
     }
     return pl.DataFrame(

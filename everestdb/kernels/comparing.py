@@ -80,11 +80,12 @@ def compare(query: np.ndarray, targets: Profiles, which: np.ndarray) -> np.ndarr
     own, mean, divisor = emissions(query)
     across, table = np.zeros((20, width), np.float32), np.zeros((ROW + longest, width), np.int16)
     for j in range(len(query)):
+        at = align.striped(j, width)
         for a in range(20):
-            across[a, j] = own[j, a]
+            across[a, at] = own[j, a]
         for gap in (INSERT_OPEN, DELETE_OPEN):
-            table[gap, j] = query[j, gap] * (UNITS_PER_BIT // profiles.UNITS_PER_BIT) + GAP_SURCHARGE
-    cells, tops = aligned_bytes(2 * (longest + 2) * width).view(np.int16), np.empty(longest, np.int32)
+            table[gap, at] = query[j, gap] * (UNITS_PER_BIT // profiles.UNITS_PER_BIT) + GAP_SURCHARGE
+    cells, tops = aligned_bytes(2 * (longest + align.SPARE_ROWS) * width).view(np.int16), np.empty(longest, np.int32)
     codes, runs = np.arange(ROW, ROW + longest), np.empty(4 * (longest + 1), np.int16)
     found = np.zeros((len(which), 2))
     for index, target in enumerate(which):
@@ -92,28 +93,27 @@ def compare(query: np.ndarray, targets: Profiles, which: np.ndarray) -> np.ndarr
         other, other_mean, other_divisor = emissions(rows)
         # Against the pair's own composition, so that two membrane proteins earn nothing for being such.
         _column_scores(across, other, (mean + other_mean) / np.float32(2), table)
-        align.fill(table, 0, width, codes[: len(rows)], cells, tops)
-        last, column = np.argmax(tops[: len(rows)]), 0
+        align.fill(table, width, codes[: len(rows)], cells, tops, width)
+        last = np.argmax(tops[: len(rows)])
         if tops[last] > 0:
-            while cells[(last + 2) * width + column] != tops[last] + align.ZERO:
-                column += 1
-            i, j, count = align.trace(table, 0, width, codes, cells, last, column, runs)
-            bonus, found[index, N_ALIGNED] = _runs_bonus(table[ROW + i :, j:], runs[:count][::-1])
+            i, j, _, count = align.trace(table, width, codes, cells, last, tops[last], runs)
+            bonus, found[index, N_ALIGNED] = _runs_bonus(table[ROW + i :], j, runs[:count][::-1])
             found[index, BITS] = (tops[last] / UNITS_PER_BIT + bonus) / (divisor * other_divisor)
     return found
 
 
 @kernel
-def _runs_bonus(scores: np.ndarray, path: np.ndarray) -> tuple[float, int]:
-    """The bits that a path from the first cell gains for its runs, and its number of pairs."""
+def _runs_bonus(scores: np.ndarray, j: int, path: np.ndarray) -> tuple[float, int]:
+    """The bits that a path from column j of the first row gains for its runs, and its number of pairs."""
     recent = np.zeros(RUN_REACH, np.int64)
-    i = j = count = total = 0
+    i = count = total = 0
     for k, run in enumerate(path):
         if k % 2:
             i, j = i + max(0, run), j + max(0, -run)
             continue
         for _ in range(run):
-            total += scores[i, j] * recent.sum()
-            recent[count % RUN_REACH] = scores[i, j]
+            score = scores[i, align.striped(j, scores.shape[1])]
+            total += score * recent.sum()
+            recent[count % RUN_REACH] = score
             i, j, count = i + 1, j + 1, count + 1
     return RUN_WEIGHT * total / UNITS_PER_BIT**2, count

@@ -106,7 +106,6 @@ def _shifted(by: int) -> Any:
 fill8, fill16 = _filled(8), _filled(16)
 add, subtract, maximum = _lanewise("sadd.sat"), _lanewise("ssub.sat"), _lanewise("smax")
 shift1, shift2, shift4, shift8, shift16 = (_shifted(by) for by in (1, 2, 4, 8, 16))
-spread_last = _rearranged(lambda n: [n - 1] * n)
 zip_low = _rearranged(lambda n: [lane // 2 + n * (lane % 2) for lane in range(n)])
 zip_high = _rearranged(lambda n: [(n + lane) // 2 + n * (lane % 2) for lane in range(n)])
 

@@ -24,7 +24,9 @@ class Pairing:
     chance_windows: float = parameter(
         150.0, "Unrelated diagonals that a query may pass to the gapped filter.", least=1, most=1e6
     )
-    full_residues: int = parameter(14_000_000, "A larger input gets fewer and rarer seeds, so that its cost stays linear.")
+    full_residues: int = parameter(
+        14_000_000, "A larger input gets fewer and rarer seeds, so that its cost stays linear."
+    )
     depth: int = parameter(
         12, "Alignments over any residue. A family needs few to hold together: models find the rest."
     )

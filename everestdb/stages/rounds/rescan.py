@@ -24,7 +24,9 @@ class Searching:
     chance_windows: float = parameter(
         400.0, "Unrelated diagonals that a query may pass to the gapped filter.", least=1, most=1e6
     )
-    full_residues: int = parameter(14_000_000, "A larger input gets fewer and rarer seeds, so that its cost stays linear.")
+    full_residues: int = parameter(
+        14_000_000, "A larger input gets fewer and rarer seeds, so that its cost stays linear."
+    )
 
 
 @stage(reads=[*WORKING_TABLES, "models", "hits"], writes=["hits"])
