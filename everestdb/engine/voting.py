@@ -46,8 +46,10 @@ def voting_tasks(voters: pl.DataFrame, n_residues: int = 0) -> list[pl.DataFrame
     return [voters[edges[task.start] : edges[task.stop]] for task in tasks]
 
 
-def accepted(voters: pl.DataFrame, sequences: Sequences, space: int) -> pl.DataFrame:
-    """`set` and DOMAIN_SCHEMA."""
+def accepted(
+    voters: pl.DataFrame, sequences: Sequences, space: int, vouched: pl.DataFrame | None = None
+) -> pl.DataFrame:
+    """`set` and DOMAIN_SCHEMA. Rows of set and sequence_id that are `vouched` for count as struck by a scout."""
     profiles = Profiles.of([from_bytes(stored) for stored in voters["profile"]])
     places = voters.with_row_index("row").select(
         "set", "threshold", leader=pl.col("row").min().over("set").cast(pl.Int32), n_voters=pl.len().over("set")
@@ -59,7 +61,11 @@ def accepted(voters: pl.DataFrame, sequences: Sequences, space: int) -> pl.DataF
     )
     scouted = strikes.filter(pl.col("voter") != pl.col("profile"))
     own = found.filter(pl.col("profile") == pl.col("leader")).drop("leader", "threshold")
-    hits = with_siblings(own, scouted, profiles, sequences, space, places["threshold"].to_numpy())
+    sure = scouted.drop("voter")
+    if vouched is not None:
+        leaders = places.select("set", profile="leader").unique()
+        sure = pl.concat([sure, vouched.join(leaders, "set").select(sure.columns).cast(sure.schema)])
+    hits = with_siblings(own, sure, profiles, sequences, space, places["threshold"].to_numpy())
     n_scouts = scouted.group_by("profile", "sequence_id").agg(n_scouts=pl.col("voter").n_unique())
     hits = hits.join(n_scouts, ["profile", "sequence_id"], "left", maintain_order="left").hstack(
         places[hits["profile"]]

@@ -6,25 +6,33 @@ _FAR = 2**31 - 1
 _START, _STOP = pl.col("start"), pl.col("stop")
 
 
-def free_parts(stretches: pl.DataFrame, taken: pl.DataFrame) -> pl.DataFrame:
-    """Each stretch with `free_start` and `free_stop`: its longest part that is not `taken`, if it has one."""
+def free_runs(stretches: pl.DataFrame, taken: pl.DataFrame) -> pl.DataFrame:
+    """Every part of a stretch that is not `taken`: its `row`, sequence_id, start and stop, in that order."""
     ends = stretches.select(pl.col("sequence_id").unique()).with_columns(start=_FAR, stop=_FAR)
     gaps = (
         pl.concat([taken.select(ends.columns), ends], how="vertical_relaxed")
         .sort("sequence_id", "start")
         .select("sequence_id", free_start=_STOP.cum_max().shift(fill_value=0).over("sequence_id"), free_stop="start")
     )
-    numbered = stretches.with_row_index("row")
-    longest = (
-        numbered.join(gaps, "sequence_id")
-        .select(
-            "row", free_start=pl.max_horizontal("free_start", _START), free_stop=pl.min_horizontal("free_stop", _STOP)
-        )
-        .filter(free_length() > 0)
-        .sort(-free_length(), "free_start")
-        .unique("row", keep="first")
+    start, stop = pl.max_horizontal("free_start", _START), pl.min_horizontal("free_stop", _STOP)
+    return (
+        stretches.with_row_index("row")
+        .join(gaps, "sequence_id")
+        .select("row", "sequence_id", start=start, stop=stop)
+        .filter(_STOP > _START)
+        .sort("row", "start")
     )
-    return numbered.join(longest, "row", "left", maintain_order="left").drop("row")
+
+
+def free_parts(stretches: pl.DataFrame, taken: pl.DataFrame) -> pl.DataFrame:
+    """Each stretch with `free_start` and `free_stop`: its longest part that is not `taken`, if it has one."""
+    longest = (
+        free_runs(stretches, taken)
+        .sort(_START - _STOP, "start")
+        .unique("row", keep="first")
+        .select("row", free_start="start", free_stop="stop")
+    )
+    return stretches.with_row_index("row").join(longest, "row", "left", maintain_order="left").drop("row")
 
 
 def free_length() -> pl.Expr:
@@ -62,3 +70,9 @@ def meetings(stretches: pl.DataFrame, known: pl.DataFrame, max_gap: int) -> pl.D
         )
         .filter(pl.col("shared") >= -max_gap)
     )
+
+
+def neighbours(stretches: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
+    """As `meetings`, with only the nearest known domain on each side of a stretch, however far."""
+    nearest = meetings(stretches.drop("row", strict=False), known, _FAR).sort("shared", "known_family")
+    return nearest.unique(["row", "follows"], keep="last", maintain_order=True)

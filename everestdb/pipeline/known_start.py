@@ -18,6 +18,7 @@ from everestdb.stages.known.defer import defer
 from everestdb.stages.known.draw import draw
 from everestdb.stages.known.enrol import enrol
 from everestdb.stages.known.given import known_library, known_table
+from everestdb.stages.known.glean import glean
 from everestdb.stages.known.recognise import recognise
 
 
@@ -61,6 +62,7 @@ def around_discovery(plan: list[Planned]) -> list[Planned]:
         *plan[:settling],
         giving_way,
         plan[settling],
+        Planned(glean, 0, "Looking again in what is left", {}),
         Planned(draw, 0, "Drawing known families", {}),
         *plan[settling + 1 :],
     ]

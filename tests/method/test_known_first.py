@@ -10,21 +10,23 @@ from hypothesis import strategies as st
 from pyhmmer import plan7
 
 import everestdb
+from everestdb.engine import voting
 from everestdb.errors import InputError
 from everestdb.exports.hmm import text
-from everestdb.kernels.alphabet import LETTERS
+from everestdb.kernels.alphabet import LETTERS, encode
 from everestdb.library import stretches
+from everestdb.staging.known import Belonging, inferred
 
 SPAN = ["protein", "seq_start", "seq_end", "family"]
 
 
-def made_up(n_proteins, seed=0):
+def made_up(n_proteins, seed=0, likeness=0.7):
     """Proteins of a `first` domain and a `second`, each 70% like its ancestor, on residues 11-110 and 131-220."""
     ancestors = [random.Random(length).choices(LETTERS, k=length) for length in (100, 90)]
     rng = random.Random(seed)
 
     def protein():
-        first, second = ([a if rng.random() < 0.7 else rng.choice(LETTERS) for a in one] for one in ancestors)
+        first, second = ([a if rng.random() < likeness else rng.choice(LETTERS) for a in one] for one in ancestors)
         return "".join(rng.choices(LETTERS, k=10) + first + rng.choices(LETTERS, k=20) + second)
 
     return {f"p{seed}_{k}": protein() for k in range(n_proteins)}
@@ -66,6 +68,35 @@ def test_a_missed_member_and_the_rest_of_a_domain_are_reported_as_that(from_tabl
     assert database.sql("SELECT protein, family FROM domains WHERE origin = 'inferred'").rows() == [
         ("p0_0", "ENO-like")
     ]
+
+
+def test_members_too_remote_for_a_scan_are_gleaned_from_the_leftovers(from_table, write_fasta, tmp_path):
+    database = everestdb.open(shutil.copy(from_table[0].path, tmp_path))
+    [family], close, remote = database.sql("FROM novel_families")["family"], made_up(20, 1), made_up(20, 1, 0.17)
+    fasta = write_fasta(tmp_path / "b.fasta", {name: close[name][:130] + remote[name][130:] for name in close})
+    scanned = everestdb.scan(database.path, fasta).filter(family=family)
+    database.add(fasta)
+    added = database.sql("FROM resolved_domains WHERE source = 'b'").filter(family=family)
+    assert set(added["protein"]) > set(scanned["protein"])
+    assert (added["seq_start"].median(), added["seq_end"].median()) == pytest.approx((131, 220), abs=10)
+
+
+def test_a_known_neighbour_vouches_for_a_member_lost_in_a_large_search(from_table):
+    query = "SELECT family AS set, * FROM family_models WHERE voter = 0 AND family LIKE 'EV%'"
+    leader, space = voting.with_thresholds(from_table[0].sql(query), 10**12), 10**12
+    remote = [protein[130:] for likeness in (0.25, 0) for protein in made_up(20, 1, likeness).values()]
+    targets, vouched = encode(pl.Series(remote)), pl.DataFrame({"set": leader["set"][0], "sequence_id": range(40)})
+    alone, beside = (voting.accepted(leader, targets, space, pairs)["sequence_id"] for pairs in (None, vouched))
+    assert len(alone) + 5 <= len(beside) and beside.max() < 20
+
+
+def test_sharing_only_a_part_with_a_known_family_makes_no_member():
+    found = pl.DataFrame({"sequence_id": [0, 1], "aligned_start": [20, 300]}).with_columns(
+        family=pl.lit("K"), start=0, stop=400, aligned_stop=380, bit_score=60.0, evalue=1e-12
+    )
+    known = found[:0].with_columns(role=pl.lit("given"))
+    models = pl.DataFrame({"family": "K", "length": 400})
+    assert inferred(found, known, models, Belonging()).rows() == [("K", 0, 0, 400, "missed_member")]
 
 
 def test_known_families_are_exported_and_shown_like_any(from_table, everestdb_cli, tmp_path):

@@ -31,8 +31,9 @@ def defer(step: Step, belonging: Belonging) -> Iterator[Output]:
     yield "known_records", new
 
     known = pl.concat([known.select(RECORD), new], how="vertical_relaxed")
+    voted = stretches.mostly_free(voted.join(flanks, "pick_id", "anti"), known).drop("n_voted")
     step.delete("voted_domains")
-    yield "voted_domains", stretches.mostly_free(voted.join(flanks, "pick_id", "anti"), known).drop("n_voted")
+    yield "voted_domains", voted.join(_parts(voted, belonging), "pick_id", "anti", maintain_order="left")
     step.delete("domain_records")
     yield "domain_records", existing
 
@@ -61,4 +62,17 @@ def _flanks(voted: pl.DataFrame, known: pl.DataFrame, belonging: Belonging) -> p
         .sort("row", "known_family")
         .unique("row", keep="first", maintain_order=True)
         .select("pick_id", "sequence_id", "start", "stop", family="known_family")
+    )
+
+
+def _parts(voted: pl.DataFrame, belonging: Belonging) -> pl.DataFrame:
+    """The picks with half of their domains among those of a larger one that is small too."""
+    small = voted.with_columns(n=pl.len().over("pick_id")).filter(pl.col("n") < belonging.small_family)
+    shared, sizes = pl.col("shared"), small.select(known_family="pick_id", other_n="n").unique()
+    return (
+        stretches.meetings(small, small.rename({"pick_id": "family"}), 0)
+        .join(sizes, "known_family")
+        .filter(pl.col("other_n") > pl.col("n"), 2 * shared > _LENGTH + pl.col("known_length") - shared)
+        .filter(2 * pl.col("row").n_unique().over("pick_id", "known_family") >= pl.col("n"))
+        .select("pick_id")
     )
