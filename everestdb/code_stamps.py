@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -20,14 +20,20 @@ def content(file: Path) -> bytes:
 
 def with_imports(module: Path) -> list[Path]:
     """A module's file, and those of the package that it imports, directly or not."""
-    files = [module]
+    files, seen = [module], {module}
     for file in files:
-        files += [imported for imported in _imports(file) if imported not in files]
+        files += [imported for imported in _imports(file) if imported not in seen]
+        seen.update(_imports(file))
     return files
 
 
 def checksum(files: Iterable[Path]) -> str:
-    return hashlib.sha256(b"".join(hashlib.sha256(content(file)).digest() for file in files)).hexdigest()
+    return hashlib.sha256(b"".join(map(_digest, map(content, files)))).hexdigest()
+
+
+@cache
+def _digest(text: bytes) -> bytes:
+    return hashlib.sha256(text).digest()
 
 
 @cache
@@ -35,8 +41,11 @@ def _imports(file: Path) -> list[Path]:
     return sorted({found for source, names in _IMPORT.findall(content(file)) for found in _files_of(source, names)})
 
 
-def _files_of(source: bytes, names: bytes) -> Iterator[Path]:
+@cache
+def _files_of(source: bytes, names: bytes) -> list[Path]:
     place = PACKAGE.joinpath(*source.decode().split("."))
-    for name in re.findall(r"(\w+)(?: as \w+)?", re.sub("#.*", "", names.decode())):
-        options = place / f"{name}.py", place / name / "__init__.py", place / "__init__.py", place.with_suffix(".py")
-        yield next(option for option in options if option.is_file())
+    if not place.is_dir():
+        return [place.with_suffix(".py")]
+    imported = re.findall(r"(\w+)(?: as \w+)?", re.sub("#.*", "", names.decode()))
+    options = ((place / f"{name}.py", place / name / "__init__.py", place / "__init__.py") for name in imported)
+    return [next(filter(Path.is_file, files)) for files in options]

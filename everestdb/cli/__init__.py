@@ -5,6 +5,7 @@ import errno
 import gc
 import importlib
 import io
+import os
 import sys
 from typing import Any
 
@@ -44,6 +45,7 @@ class _LazyGroup(click.Group):
         if cmd_name not in COMMANDS:
             return None
         ensure_kernel_cache()
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Its idle threads spin, and the executors already fill every core.
         # Importing and compiling make millions of lasting objects, which Python would search again and again.
         gc.set_threshold(30_000)
         atexit.register(gc.freeze)

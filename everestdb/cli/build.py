@@ -24,7 +24,7 @@ def _settings(context: click.Context, option: click.Parameter, given: tuple[str,
 def _list_parameters(context: click.Context, option: click.Parameter, wanted: bool) -> None:
     if not wanted:
         return
-    from everestdb.pipeline import all_parameters
+    from everestdb.pipeline.jobs import all_parameters
 
     formatter = context.make_formatter()
     rows = [(f"{name}={field.default}", field.metadata["reason"]) for name, field in all_parameters().items()]

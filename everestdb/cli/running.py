@@ -14,7 +14,7 @@ import click
 from everestdb.events import Listener
 
 if TYPE_CHECKING:
-    from everestdb.pipeline import Summary
+    from everestdb.pipeline.summary import Summary
 
 _OPTIONS = (
     click.option("-t", "--threads", type=click.IntRange(min=1), metavar="N", help="Cores to use.  [default: all]"),
@@ -43,9 +43,7 @@ def run(job: Callable[[Listener], "Summary"], threads: int | None) -> None:
     """Run a job that imports the pipeline itself, show its progress, then print its summary."""
     from everestdb.cli.progress import duration, showing_progress
 
-    # These libraries size their thread pools when they are imported.
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    if threads:
+    if threads:  # These libraries size their thread pools when they are imported.
         os.environ.update(POLARS_MAX_THREADS=str(threads), OMP_NUM_THREADS=str(threads))
     started = time.monotonic()
     try:

@@ -136,6 +136,13 @@ def find_within(profiles: Profiles, targets: Sequences, stretches: pl.DataFrame,
     return _as_frame(found, targets, effort)
 
 
+def window_bars(lengths: np.ndarray, space: int, effort: Effort) -> np.ndarray:
+    """For each profile, what a sequence must score with it somewhere, without gaps, to be aligned at all."""
+    # A small search keeps the bar of a middling one, or unrelated windows would be most of its work.
+    cells = 0.13 * np.maximum(lengths, 1) * max(space, 4_000_000)
+    return np.rint(UNITS_PER_BIT * np.log2(cells / effort.chance_windows)).astype(np.int64)
+
+
 def _diagonals(
     profiles: Profiles,
     targets: Sequences,
@@ -147,9 +154,7 @@ def _diagonals(
     """Sorted; or None if there are too many, and several profiles to share them between."""
     lengths = np.diff(profiles.offsets)
     room = MAX_DIAGONALS + len(targets.residues) // RESIDUES_PER_FURTHER_DIAGONAL if len(lengths) > 1 else 2**62
-    # A small search keeps the bar of a middling one, or unrelated windows would be most of its work.
-    cells = 0.13 * np.maximum(lengths, 1) * max(space, 4_000_000)
-    bars = np.rint(UNITS_PER_BIT * np.log2(cells / effort.chance_windows)).astype(np.int64)
+    bars = window_bars(lengths, space, effort)
     allowance = np.repeat(np.where(depths, windows.ALLOWANCE_PER_DEPTH * depths, 2**62), lengths // 16 + 1)
     first_positions = (
         np.zeros_like(lengths) if first_targets is None else np.append(targets.starts, 2**40)[first_targets]

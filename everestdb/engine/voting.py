@@ -7,7 +7,7 @@ leader to find among all the sequences. Where a scout strikes, the leader has on
 import numpy as np
 import polars as pl
 
-from everestdb.engine import search
+from everestdb.engine import search, sifting
 from everestdb.engine.siblings import with_siblings
 from everestdb.engine.statistics import MAX_EVALUE, Scale
 from everestdb.kernels.alphabet import Sequences
@@ -54,7 +54,7 @@ def accepted(
     places = voters.with_row_index("row").select(
         "set", "threshold", leader=pl.col("row").min().over("set").cast(pl.Int32), n_voters=pl.len().over("set")
     )
-    found = search.find(profiles, sequences, space, EFFORT.thinned(space, FULL_RESIDUES))
+    found = sifting.find(profiles, sequences, space, EFFORT.thinned(space, FULL_RESIDUES))
     found = found.hstack(places[found["profile"]].drop("n_voters", "set"))
     strikes = found.filter(pl.col("bit_score") >= pl.col("threshold")).select(
         "sequence_id", voter="profile", profile="leader"

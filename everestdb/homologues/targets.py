@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from everestdb.engine import search
+from everestdb.engine import search, sifting
 from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.complexity import masked
 from everestdb.kernels.composition import composition_bits
@@ -47,7 +47,7 @@ class Targets(NamedTuple):
 
 def find(profiles: Profiles, targets: Sequences, effort: search.Effort, iterated: bool = False) -> pl.DataFrame:
     looser = effort._replace(max_evalue=max(effort.max_evalue, FILTER_EVALUE))
-    hits = search.find(profiles, targets, int(targets.lengths.sum()), looser)
+    hits = sifting.find(profiles, targets, int(targets.lengths.sum()), looser)
     hits = _rescored(hits, profiles, targets, ITERATED_COMPOSITION_COLUMNS if iterated else COMPOSITION_COLUMNS)
     return hits.filter(pl.col("evalue") <= effort.max_evalue)
 

@@ -57,8 +57,9 @@ class _Callee(CPUDispatcher):
 
     def get_call_template(self, arguments: Any, named: Any) -> Any:
         arguments = tuple(map(types.unliteral, arguments))  # Or it would be compiled again for each constant.
-        if arguments in self.for_python and arguments not in self.overloads:
-            self.add_overload(self.for_python[arguments])
+        ready = self.for_python.get(arguments)
+        if ready and ready.metadata and arguments not in self.overloads:  # One from the cache has none, nor bitcode.
+            self.add_overload(ready)
         return super().get_call_template(arguments, named)
 
 

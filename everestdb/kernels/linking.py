@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
-from llvmlite.binding import Linkage
+from llvmlite.binding import Linkage, parse_assembly
 from numba.core.codegen import JITCodeLibrary, JITCPUCodegen
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
@@ -60,6 +60,15 @@ class _Library(JITCodeLibrary):
             if variable.linkage == Linkage.common:
                 variable.linkage = Linkage.linkonce_odr
         self._finalized = True
+
+    def serialize_using_object_code(self) -> Any:
+        """With its names in place of its bitcode, which takes most of the loading and serves only to link it."""
+        *head, (machine_code, _) = super().serialize_using_object_code()
+        module = self._final_module
+        names = [each.name for each in module.functions if each.name.startswith(_FOR_PYTHON)]
+        names += [each.name for each in module.global_variables if each.linkage == Linkage.common]
+        listing = parse_assembly("".join(f'@"{name}" = global i8 0\n' for name in names))
+        return *head, (machine_code, listing.as_bitcode())
 
 
 class _Codegen(JITCPUCodegen):

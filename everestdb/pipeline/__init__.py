@@ -1,6 +1,16 @@
 """Runs the stages, and keeps their work safe until the database is whole."""
 
-from everestdb.pipeline.jobs import add, all_parameters, build
-from everestdb.pipeline.summary import Summary
+import importlib
+from typing import TYPE_CHECKING, Any
 
-__all__ = ["Summary", "add", "all_parameters", "build"]
+if TYPE_CHECKING:
+    from everestdb.pipeline.jobs import add, all_parameters, build
+
+__all__ = ["add", "all_parameters", "build"]
+
+
+def __getattr__(name: str) -> Any:
+    # `scan` and `curate` use small modules of this package, and must not wait for the rest.
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module("everestdb.pipeline.jobs"), name)
