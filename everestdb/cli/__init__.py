@@ -2,6 +2,7 @@
 
 import atexit
 import errno
+import functools
 import gc
 import importlib
 import io
@@ -37,6 +38,18 @@ COMMANDS = {
 }
 
 
+@functools.cache
+def _collect_garbage_seldom() -> None:
+    """Importing makes half a million lasting objects, which Python would search again and again."""
+
+    def after_the_first(phase: str, counts: dict[str, int]) -> None:
+        gc.set_threshold(30_000)
+
+    gc.set_threshold(500_000)
+    gc.callbacks.append(after_the_first)
+    atexit.register(gc.freeze)
+
+
 class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -46,9 +59,7 @@ class _LazyGroup(click.Group):
             return None
         ensure_kernel_cache()
         os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Its idle threads spin, and the executors already fill every core.
-        # Importing and compiling make millions of lasting objects, which Python would search again and again.
-        gc.set_threshold(30_000)
-        atexit.register(gc.freeze)
+        _collect_garbage_seldom()
         return importlib.import_module(f"{__name__}.{cmd_name}").command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -1,5 +1,6 @@
 """`everestdb build`."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,8 @@ import click
 from everestdb.cli.running import resource_options, run
 from everestdb.events import Listener
 from everestdb.parameters import DEFAULT_ROUNDS
+
+TINY_BYTES = 100_000  # On less input than this, threads cost more than they save.
 
 
 def _settings(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
@@ -102,4 +105,12 @@ def command(**options: Any) -> None:
 
         return pipeline.build(on_event=listener, **options)
 
+    if not options["threads"] and _is_tiny(options):
+        options["threads"] = 1
     run(job, options["threads"])
+
+
+def _is_tiny(options: dict[str, Any]) -> bool:
+    if options["library"] or options["homologues"] or not all(map(os.path.isfile, options["paths"])):
+        return False
+    return sum(path.stat().st_size for path in options["paths"]) < TINY_BYTES

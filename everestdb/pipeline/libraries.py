@@ -4,13 +4,15 @@ import importlib
 import platform
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from importlib.metadata import PackageNotFoundError, version
 
 from everestdb.errors import EverestError
 
 # Those that can shape a result. XGBoost is distributed under two names.
 _DISTRIBUTIONS = ("duckdb", "numba", "numpy", "polars", "pyarrow", "pyhmmer", "scikit-learn", "xgboost", "xgboost-cpu")
+
+_SKLEARN_INTERFACE = ("sklearn", "xgboost.sklearn")
 
 _hides_sklearn = False
 
@@ -36,7 +38,7 @@ def do_without_xgboosts_sklearn_interface() -> None:
 
 def require_xgboost() -> None:
     try:
-        with _hidden("sklearn") if _hides_sklearn and "sklearn" not in sys.modules else nullcontext():
+        with _hidden(*_SKLEARN_INTERFACE if _hides_sklearn else ()):
             importlib.import_module("xgboost")
     except ValueError as error:  # Its own error cannot be imported when it does not load.
         if "libomp" not in str(error) or platform.system() != "Darwin":
@@ -45,9 +47,11 @@ def require_xgboost() -> None:
 
 
 @contextmanager
-def _hidden(module: str) -> Iterator[None]:
-    sys.modules[module] = None  # type: ignore[assignment]  # Python's way to say that it cannot be imported.
+def _hidden(*modules: str) -> Iterator[None]:
+    absent = [module for module in modules if module not in sys.modules]
+    sys.modules.update(dict.fromkeys(absent))  # type: ignore[arg-type]  # None says that it cannot be imported.
     try:
         yield
     finally:
-        del sys.modules[module]
+        for module in absent:
+            del sys.modules[module]
