@@ -21,9 +21,10 @@ from measuring import EVERESTDB, run, show
 from overextension import Trial, draw, judge
 
 from everestdb.engine.hmmer import build_hmm
+from everestdb.homologues.finding import THOROUGH, find
 from everestdb.homologues.iterate import Plan, iterate
 from everestdb.homologues.queries import Query
-from everestdb.homologues.targets import THOROUGH, Targets, find
+from everestdb.homologues.targets import Targets
 from everestdb.kernels.complexity import masked
 from everestdb.kernels.profiles import Profiles, from_sequence
 
@@ -127,7 +128,7 @@ def chance_hits(trial: Trial) -> Iterator[dict]:
     single = Profiles.of([from_sequence(query.cells[0]) for query in queries])
     deep = iterate(queries, Targets.of(real), Plan(2, THOROUGH._replace(max_evalue=0.002, depth=100))).profiles
     for name, profiles in (("one sequence", single), ("profile", deep)):
-        evalues = find(profiles, masked(shuffled), THOROUGH, iterated=profiles is deep)["evalue"]
+        evalues = find(profiles, masked(shuffled), THOROUGH)["evalue"]
         yield {"query": name} | {str(limit): (evalues <= limit).sum() / len(queries) / limit for limit in EVALUES}
 
 

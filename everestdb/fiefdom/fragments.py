@@ -6,9 +6,10 @@ import numpy as np
 import polars as pl
 
 from everestdb.engine.search import Effort
+from everestdb.homologues.finding import THOROUGH, find
 from everestdb.homologues.iterate import Plan, iterate
 from everestdb.homologues.queries import Query, in_pieces
-from everestdb.homologues.targets import THOROUGH, Targets, find
+from everestdb.homologues.targets import Targets
 from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.paths import Paths
 from everestdb.kernels.projection import columns_at, identities

@@ -12,20 +12,18 @@ from everestdb.kernels.profiles import Profiles
 
 # An end must score this share of what the alignment scores a column. A close pair is thus held to a high standard,
 # as it would be by a shallow matrix, and a remote pair to a low one.
-END_SHARE = 0.2
-HMM_END_SHARE = 0.25  # hmmbuild flattens a model until it forgives mismatches, and a false end then scores more.
+END_SHARE = 0.25
 # An insertion that could hold a domain parts a hit in two. Either part has paid for it, so is significant alone.
 LONG_INSERTION = 30
 
 
-def trimmed(hits: pl.DataFrame, profiles: Profiles, targets: Targets, from_hmm: np.ndarray) -> pl.DataFrame:
+def trimmed(hits: pl.DataFrame, profiles: Profiles, targets: Targets) -> pl.DataFrame:
     """The hits without ends that score far worse than the rest, or that stray into another known domain."""
     sequences = targets.sequences
     whole, starts, stops = trimming.between_insertions(Paths.of(hits, sequences.starts), LONG_INSERTION).T.copy()
     hits = _clipped(hits[whole], sequences, starts, stops)
     paths, owners = Paths.of(hits, sequences.starts), hits["profile"].to_numpy(writable=True)
-    shares = np.where(from_hmm, HMM_END_SHARE, END_SHARE)
-    cores = trimming.cores(paths, profiles, owners, sequences.residues, targets.fences, shares)
+    cores = trimming.cores(paths, profiles, owners, sequences.residues, targets.fences, END_SHARE)
     return _clipped(hits, sequences, cores[:, 0].copy(), cores[:, 1].copy())
 
 

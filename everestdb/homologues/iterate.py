@@ -8,16 +8,18 @@ import polars as pl
 
 from everestdb.engine.search import Effort
 from everestdb.homologues import guard
+from everestdb.homologues.finding import find
 from everestdb.homologues.queries import Query
-from everestdb.homologues.targets import Targets, find
+from everestdb.homologues.targets import Targets
 from everestdb.kernels import profiles
 from everestdb.kernels.alphabet import BACKGROUND, SUBSTITUTION, UNKNOWN, Sequences
 from everestdb.kernels.paths import Paths, lay_out
-from everestdb.kernels.profiles import UNITS_PER_BIT, Profiles
+from everestdb.kernels.profiles import DELETE_OPEN, INSERT_OPEN, UNITS_PER_BIT, Profiles
 
 # A family's model describes the members it has, but a search must reach beyond them: this share of each column is
 # left to what BLOSUM62 expects.
 SOFTENING = 0.35
+GAP_EMPHASIS = 3  # Relatives yet to be found have more gaps than the members do, and in the same places.
 MODEL_SHARE = 0.5  # Of every later profile, when a search starts from an HMM: its members cannot speak for it.
 _PAIR = ["profile", "sequence_id"]
 
@@ -42,13 +44,12 @@ def iterate(queries: Sequence[Query], targets: Targets, plan: Plan) -> Outcome:
     """
     rows = [_first_profile(query) for query in queries]
     active, members, last_hits = np.arange(len(rows), dtype=np.int32), None, []
-    from_hmm = np.array([query.model is not None for query in queries])
     for round in range(1, plan.iterations + 1):
         searching = Profiles.of([rows[query] for query in active])
-        hits = find(searching, targets.sequences, plan.effort, iterated=round > 1)
+        hits = find(searching, targets.sequences, plan.effort)
         hits = hits.with_columns(raw_start="start", raw_stop="stop")
         if plan.guarded:
-            hits = guard.trimmed(hits, searching, targets, from_hmm[active])
+            hits = guard.trimmed(hits, searching, targets)
         hits = hits.with_columns(profile=active[hits["profile"].to_numpy()])
         hits, members = _with_history(hits, members, round)
         feeding = guard.held(hits, targets.sequences) if plan.guarded else hits
@@ -101,7 +102,9 @@ def _next_profile(query: Query, hits: pl.DataFrame, targets: Sequences) -> np.nd
 
 
 def _profile(cells: np.ndarray, inserted: np.ndarray) -> np.ndarray:
-    counts = profiles.column_counts(cells, inserted, profiles.sequence_weights(cells))
+    # Squared, since the members that are least like the others say most about those yet to be found.
+    counts = profiles.column_counts(cells, inserted, profiles.sequence_weights(cells) ** 2)
+    counts[:, [INSERT_OPEN, DELETE_OPEN]] *= GAP_EMPHASIS
     expected = (counts[:, :UNKNOWN] + 1e-6 * BACKGROUND) @ SUBSTITUTION
     expected_odds = expected / (expected.sum(axis=1, keepdims=True) * BACKGROUND)
     return _mixed(profiles.from_counts(counts), expected_odds, SOFTENING)

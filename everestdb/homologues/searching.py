@@ -17,10 +17,11 @@ from everestdb.errors import InputError
 from everestdb.exports.files import output_file
 from everestdb.exports.hits import WRITERS, Alignment, three_figures
 from everestdb.exports.tsv import write_tsv
+from everestdb.homologues.finding import THOROUGH
 from everestdb.homologues.iterate import Plan, iterate
 from everestdb.homologues.queries import Query, in_pieces, in_tasks
 from everestdb.homologues.starts import Start, Starts
-from everestdb.homologues.targets import THOROUGH, Targets
+from everestdb.homologues.targets import Targets
 from everestdb.kernels.paths import Paths, cigars
 
 EACH_QUERY = "{query}"

@@ -43,11 +43,11 @@ def _best_run(steps: np.ndarray, toll: float, barriers: np.ndarray) -> tuple[int
 
 @kernel
 def cores(
-    paths: Paths, profiles: Profiles, owners: np.ndarray, residues: np.ndarray, barriers: np.ndarray, shares: np.ndarray
+    paths: Paths, profiles: Profiles, owners: np.ndarray, residues: np.ndarray, barriers: np.ndarray, share: float
 ) -> np.ndarray:
     """The start and stop, in `residues`, of each alignment's best stretch under a stricter scoring.
 
-    Every match pays its profile's share of the alignment's mean score, and entering a position costs its barrier.
+    Every match pays this share of the alignment's mean score, and entering a position costs its barrier.
     Alignment k is with profile owners[k].
     """
     found = np.empty((len(owners), 2), np.int64)
@@ -59,7 +59,7 @@ def cores(
             total = 0
             for i in range(first, last):
                 total += steps[i, 2] - steps[i, 3]
-            first, last = _best_run(steps, shares[owner] * total / (last - first), barriers)
+            first, last = _best_run(steps, share * total / (last - first), barriers)
         found[path, 0], found[path, 1] = steps[first, 0], steps[last - 1, 0] + 1
     return found
 

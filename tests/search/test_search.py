@@ -11,9 +11,10 @@ import everestdb
 from everestdb.database.alignment import match_columns
 from everestdb.engine import search as search_engine
 from everestdb.homologues import guard
+from everestdb.homologues.finding import THOROUGH, find
 from everestdb.homologues.iterate import Plan, iterate
 from everestdb.homologues.queries import Query
-from everestdb.homologues.targets import THOROUGH, Targets, find
+from everestdb.homologues.targets import Targets
 from everestdb.inputs.proteins import read_proteins
 from everestdb.kernels.complexity import masked
 from everestdb.kernels.profiles import Profiles, from_sequence

@@ -66,13 +66,7 @@ def core(scores, share, barrier_at=None):
     barriers = np.zeros(100, np.uint8)
     if barrier_at:
         barriers[10 + barrier_at] = 60
-    arguments = (
-        profiles.Profiles.of([rows]),
-        np.zeros(1, np.int32),
-        np.zeros(100, np.int8),
-        barriers,
-        np.array([share]),
-    )
+    arguments = profiles.Profiles.of([rows]), np.zeros(1, np.int32), np.zeros(100, np.int8), barriers, share
     return list(trimming.cores(one_path([len(scores)]), *arguments)[0] - 10)
 
 

@@ -1,0 +1,56 @@
+"""The engine's hits, judged more finely: all of a doubtful hit's alignments count, and shared composition does not."""
+
+import numpy as np
+import polars as pl
+
+from everestdb.engine import search, sifting
+from everestdb.kernels.alphabet import Sequences
+from everestdb.kernels.composition import composition_bits
+from everestdb.kernels.profiles import Profiles
+from everestdb.kernels.summing import summed_bits
+
+THOROUGH = search.Effort(shapes=6, words_per_column=4.0, chance_windows=2000.0)
+# Between these E-values of its best alignment, a hit is doubtful. The sum of its alignments seldom lifts a worse one.
+SURE_EVALUE, FILTER_EVALUE = 1e-6, 3.0
+# Chance hits whose summed odds reach x are this many times columns * residues / x. Fitted on shuffled proteins.
+CHANCE_FACTOR = 2.2
+COMPOSITION_REACH = 300  # Composition is taken over a hit and this many residues on either side.
+# A hit pays what composition alone earns a column, for this many columns times the root of its length. Chance
+# alignments are short and so pay in full; long ones are homologues, whose composition is alike by descent.
+COMPOSITION_COLUMNS = 2.5
+# Coiled coils and membrane helices fit one another in many registers, backwards as well as forwards. So a hit pays
+# for each bit that it scores backwards beyond what is usual, and more, since one reversal is only a sample.
+USUAL_BACKWARDS, BACKWARDS_COST = 6.5, 1.5
+
+
+def find(profiles: Profiles, targets: Sequences, effort: search.Effort) -> pl.DataFrame:
+    space = int(targets.lengths.sum())
+    hits = sifting.find(profiles, targets, space, effort._replace(max_evalue=max(effort.max_evalue, FILTER_EVALUE)))
+    cost, chances = _composition_cost(hits, profiles, targets), hits["chances"].to_numpy()
+    bits = hits["bit_score"].to_numpy() - cost
+    doubtful = np.flatnonzero(chances * 2**-bits > SURE_EVALUE)
+    bits[doubtful] = _summed(hits, doubtful, profiles, targets, space) - cost[doubtful]
+    evalues = chances * 2 ** -bits.clip(-500)
+    return hits.with_columns(bit_score=bits, evalue=evalues).filter(evalues <= effort.max_evalue)
+
+
+def _summed(hits: pl.DataFrame, which: np.ndarray, profiles: Profiles, targets: Sequences, space: int) -> np.ndarray:
+    """The Forward scores of some of the hits, on the scale of their `bit_score`."""
+    owners, ranks = hits["profile"].to_numpy(writable=True), hits["evalue"].to_numpy(writable=True)
+    boxes = np.ascontiguousarray(np.column_stack([hits["first_column", "last_column"], *targets.spans(hits)]))
+    forwards, backwards = summed_bits(profiles, targets.residues, boxes, owners, ranks, which).T
+    chances = CHANCE_FACTOR * space * np.diff(profiles.offsets)[owners]
+    rescaling = np.log2(hits["chances"].to_numpy() / chances)[which]
+    return forwards - BACKWARDS_COST * (backwards - USUAL_BACKWARDS).clip(0) + rescaling
+
+
+def _composition_cost(hits: pl.DataFrame, profiles: Profiles, targets: Sequences) -> np.ndarray:
+    """The bits that composition explains, as between any two membrane proteins."""
+    around = hits.with_columns(
+        start=(pl.col("start") - COMPOSITION_REACH).clip(0),
+        stop=pl.min_horizontal(pl.col("stop") + COMPOSITION_REACH, targets.lengths[hits["sequence_id"].to_numpy()]),
+    )
+    rows = hits["first_column", "last_column"].to_numpy() + profiles.offsets[hits["profile"].to_numpy(), None]
+    boxes = np.ascontiguousarray(np.column_stack([rows, *targets.spans(around)]))
+    earned = composition_bits(profiles.rows, targets.residues, boxes).clip(0)
+    return COMPOSITION_COLUMNS * earned / np.sqrt(rows[:, 1] - rows[:, 0])
