@@ -1,10 +1,9 @@
-"""The sum over a hit's alignments, against a plain Forward algorithm and on planted relatives."""
+"""The sum over a hit's alignments, against a plain Forward algorithm and on unrelated coiled coils."""
 
 import numpy as np
 import polars as pl
 import pytest
 
-from everestdb.engine import search
 from everestdb.homologues.finding import THOROUGH, find
 from everestdb.kernels import forward, summing
 from everestdb.kernels.alphabet import BACKGROUND, codes_of, encode
@@ -51,13 +50,8 @@ def test_a_weak_hit_borrows_nothing_from_a_better_one_beside_it(evolution, side)
     assert strong > 150 and max(weak) < 25
 
 
-def test_relatives_with_many_gaps_gain_by_the_sum(evolution):
-    query, gaps = evolution.protein(240), np.random.default_rng(1)
-    relatives = [
-        "".join(query[k : k + gaps.integers(13, 21)] + evolution.protein(gaps.integers(8)) for k in range(0, 240, 20))
-        for _ in range(200)
-    ]
-    targets = encode(pl.Series([evolution.relative(one, 0.3) for one in relatives]))
-    profiles, effort = Profiles.of([from_sequence(codes_of(query.encode()))]), THOROUGH._replace(max_evalue=0.002)
-    best_only = search.find(profiles, targets, int(targets.lengths.sum()), effort)
-    assert len(find(profiles, targets, effort)) > len(best_only) > 20
+def test_coiled_coils_do_not_gain_by_their_many_registers():
+    random, heptad = np.random.default_rng(1), ["LIVMN", *["EKQARSD"] * 2, "LLAMY", *["EKQARTHG"] * 3]
+    coils = encode(pl.Series(["".join(random.choice(list(one)) for one in heptad * 25) for _ in range(60)]))
+    hits = find(Profiles.of([from_sequence(coils.codes(0))]), coils, THOROUGH._replace(max_evalue=0.002))
+    assert 0 in hits["sequence_id"] and len(hits) < 20  # All sixty pass by their forward sums alone.
