@@ -32,12 +32,11 @@ def command(database: Database, name: str | None, theme: str) -> None:
     everestdb browse proteins.duckdb EV000042 --theme light
     """
     # What the imports make lives to the end. Searching it for garbage would slow the start, and later stall keys.
-    gc.disable()
     from everestdb.tui.app import Browser
     from everestdb.tui.dialogs.go_to import find
 
     gc.freeze()
-    gc.enable()
+    gc.collect()  # With nothing to search, but later ones now come at their usual pace.
 
     with database.connection():  # A file that cannot be used is explained before the screen is taken over.
         start = find(database, name) if name else None

@@ -1,13 +1,14 @@
 """The actions of `curate`. Each is one transaction, and a family may be given by id or by name."""
 
 import re
+from contextlib import nullcontext
 from typing import Any
 
 from everestdb.curation.outcome import Outcome, snapshot
 from everestdb.database import journal
 from everestdb.database.queries import Database
 from everestdb.errors import InputError
-from everestdb.known.reference import summarise_again
+from everestdb.known.reference import summarising_after
 
 
 def join(database: Database, first: str, second: str) -> Outcome:
@@ -49,9 +50,9 @@ def drop(database: Database, family: str, member: str) -> Outcome:
 def undo(database: Database) -> Outcome:
     """Take back the last action that is not yet undone."""
     with database.writing() as connection:
-        before, entry = snapshot(connection), journal.take_back(connection)
-        if entry.action != "note":
-            summarise_again(connection)
+        before = snapshot(connection)
+        with nullcontext() if journal.last_entry(connection).action == "note" else summarising_after(connection):
+            entry = journal.take_back(connection)
         return Outcome.between(before, snapshot(connection), f"undo {entry}")
 
 
@@ -74,8 +75,8 @@ def _edit(database: Database, action: str, arguments: str, *values: Any) -> Outc
     with database.writing() as connection:
         before, state = snapshot(connection), State(connection)
         changes = journal.Journal(connection, action, arguments)
-        saving.carry_out(state, getattr(drafts, action)(state, *values), changes)
-        summarise_again(connection)
+        with summarising_after(connection):
+            saving.carry_out(state, getattr(drafts, action)(state, *values), changes)
         return Outcome.between(before, snapshot(connection), str(changes.entry))
 
 

@@ -35,7 +35,7 @@ class Reference(NamedTuple):
         Without `termini`, protein ends mark nothing.
         """
         start, stop = pl.col("start"), pl.col("stop")
-        gap = start - stop.shift().over("sequence_id")
+        gap = pl.when(pl.col("sequence_id").diff() == 0).then(start - stop.shift())
         follows = gap.is_between(-REACH, LONGEST_LINKER).fill_null(False)
         precedes = follows.shift(-1, fill_value=False)
         length = pl.lit(sequences.lengths[domains["sequence_id"].to_numpy()])

@@ -13,7 +13,7 @@ from everestdb.inputs.genes import fitting
 from everestdb.inputs.genomes import MIN_FIT, misfit
 from everestdb.inputs.lines import Lines
 from everestdb.inputs.names import stored_path
-from everestdb.known.reference import summarise_again
+from everestdb.known.reference import summarising_after
 
 
 def attach_genes(database: Database, path: str | Path) -> str:
@@ -21,13 +21,12 @@ def attach_genes(database: Database, path: str | Path) -> str:
     file, stored = Lines(Path(path)), database.frame("residues")
     source, found, n_proteins = _best_fit(file, read_genes(file), stored)
     found = found.with_columns(source=pl.lit(source))
-    with database.writing() as connection:
+    with database.writing() as connection, summarising_after(connection):
         others = connection.table("gene_records").pl().join(found, ["source", "protein"], "anti", maintain_order="left")
         store.replace_rows(connection, "gene_records", pl.concat([others, found], how="diagonal_relaxed"))
         store.replace_rows(connection, "fragment_records", store.frame(connection, "pipeline/marked_fragments"))
         values = {"source": source, "path": stored_path(file.path), "sha256": file.sha256}
         connection.execute(store.sql_text("pipeline/record_annotation"), values)
-        summarise_again(connection)
     n_found, n_genes = found["protein"].n_unique(), found.select(pl.coalesce("gene", "protein")).n_unique()
     return f"{file.name} has {n_found:,} of the {n_proteins:,} proteins of {source}, in {n_genes:,} genes."
 

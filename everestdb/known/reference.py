@@ -1,5 +1,7 @@
 """Attach known domains to a finished database, or judge its families by them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import polars as pl
@@ -8,7 +10,7 @@ from everestdb.database import store
 from everestdb.database.queries import Database
 from everestdb.inputs.known_domains import DEFAULT_ANALYSIS, KnownDomains, read_known_domains
 from everestdb.known.evaluation import MIN_MEMBERS, Evaluation, evaluate
-from everestdb.stages.families.summarise import summaries
+from everestdb.stages.families.summarise import NO_IDENTITIES, summaries
 
 
 def read_reference(database: Database, path: str | Path, analysis: str = DEFAULT_ANALYSIS) -> KnownDomains:
@@ -31,7 +33,7 @@ def annotate(
 def attach(database: Database, domains: pl.DataFrame, path: str, sha256: str, *, add: bool = False) -> None:
     """Store rows of `reference_domains` and their file, in place of those attached or else beside them."""
     files = pl.DataFrame({"path": path, "sha256": sha256})
-    with database.writing() as connection:
+    with database.writing() as connection, summarising_after(connection):
         if add:
             domains = pl.concat([connection.table("reference_domains").pl(), domains], how="diagonal_relaxed")
             domains = domains.unique(
@@ -40,12 +42,21 @@ def attach(database: Database, domains: pl.DataFrame, path: str, sha256: str, *,
             files = pl.concat([store.frame(connection, "queries/reference_files"), files]).unique(maintain_order=True)
         store.replace_rows(connection, "reference_domains", domains)
         store.replace_rows(connection, "annotation_file", files)
-        summarise_again(connection)
 
 
-def summarise_again(connection: store.Connection) -> None:
+@contextmanager
+def summarising_after(connection: store.Connection) -> Iterator[None]:
+    """For a change to a database whose summaries are up to date. The families that it leaves alone cost less."""
+    before = store.frame(connection, "queries/member_checksums")
+    yield
+    unchanged = store.frame(connection, "queries/member_checksums").join(before, ["family", "checksum"], "semi")
+    summarise_again(connection, connection.table("family_identities").pl().join(unchanged, "family", "semi"))
+
+
+def summarise_again(connection: store.Connection, identities: pl.DataFrame = NO_IDENTITIES) -> None:
     """Work out all that follows from the known domains."""
-    for table, rows in summaries(lambda query, **frames: store.frame(connection, f"stages/{query}", **frames)).items():
+    tables = summaries(lambda query, **frames: store.frame(connection, f"stages/{query}", **frames), identities)
+    for table, rows in tables.items():
         store.replace_rows(connection, table, rows)
 
 

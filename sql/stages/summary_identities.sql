@@ -8,17 +8,19 @@ WITH sample AS (
         QUALIFY row_number() OVER (PARTITION BY family ORDER BY sequence_id * 40503::BIGINT % 65537, sequence_id, seq_start) <= 20
     )
 ),
-places AS (
-    SELECT
-        family, n, sequence_id, seq_start,
-        substring(residues, seq_start, seq_end - seq_start + 1) AS stretch,
-        unnest(range(1, seq_end - seq_start - 1)) AS place
+stretches AS (
+    SELECT family, n, encode(substring(residues, seq_start, seq_end - seq_start + 1)) AS stretch
     FROM sample
     JOIN sequences USING (sequence_id)
 ),
 words AS (
     SELECT family, n, count(*) AS n_with
-    FROM (SELECT DISTINCT family, n, sequence_id, seq_start, substring(stretch, place, 4) AS word FROM places)
+    FROM (
+        SELECT
+            family, n,
+            unnest(list_distinct([hash(stretch[place:place + 3]) FOR place IN range(1, octet_length(stretch) - 2)])) AS word
+        FROM stretches
+    )
     GROUP BY family, n, word
 )
 SELECT family, ((sum(n_with * (n_with - 1)) / sum(n_with * (n - 1))) ** 0.25)::FLOAT AS identity

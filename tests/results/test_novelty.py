@@ -4,6 +4,8 @@ import pytest
 from drawn import draw, long_sequences, on, write_table
 
 import everestdb
+from everestdb.database import store
+from everestdb.known.reference import summarising_after
 
 
 @pytest.fixture
@@ -94,6 +96,12 @@ def test_a_few_diverse_members_outrank_many_near_copies(annotated, sequences):
     assert novel["identity"].to_list() == pytest.approx([0.52, 0.96], abs=0.06)
     database.note("EV000002", verdict="rejected")
     assert database.novel_families()["family"].to_list() == ["EV000001", "EV000002"]
+
+    with store.writing(database.path) as connection:
+        connection.execute("UPDATE family_identities SET identity = -1")  # To tell which are worked out again.
+        with summarising_after(connection):
+            connection.execute("UPDATE domain_records SET seq_end = 290 WHERE family = 'EV000002'")
+    assert database.novel_families().sort("family")["identity"].to_list() == pytest.approx([-1, 0.52], abs=0.06)
 
 
 def test_of_like_families_the_sure_ordered_and_widespread_come_first(sequences, tmp_path):

@@ -32,6 +32,8 @@ LONG_DESCRIPTION = r"^(.{55}[^\s,;]{0,15}).{12,}$"
 COMMON_WORD_SHARE = 0.3  # A word counts for a description when more members than this use it, and against it otherwise.
 PART_OF_PROTEIN = 0.65  # A family that covers less of its proteins is labelled with its place in them.
 
+NO_IDENTITIES = pl.DataFrame(schema={"family": pl.String, "identity": pl.Float32})
+
 
 @stage(
     reads=[
@@ -53,16 +55,21 @@ def summarise(step: Step) -> Iterator[Output]:
         yield table, rows
 
 
-def summaries(read: Callable[..., pl.DataFrame]) -> dict[str, pl.DataFrame]:
-    """The whole content of each summary table. `read` runs a query of sql/stages, with frames as its tables."""
+def summaries(read: Callable[..., pl.DataFrame], identities: pl.DataFrame = NO_IDENTITIES) -> dict[str, pl.DataFrame]:
+    """The whole content of each summary table. `read` runs a query of sql/stages, with frames as its tables.
+
+    `identities` are rows of `family_identities` that still hold, since working them out is most of the cost.
+    """
     members, reference = read("summary_members"), read("summary_reference")
     names, novelty = read("summary_names"), read("summary_novelty")
+    kept = identities.join(novelty.filter("novel"), "family", "semi")
+    fresh = read("summary_identities", family_novelty=novelty.join(kept, "family", "anti"))
     return {
         "qualified_names": names.with_columns(qualified(names)).filter(pl.col("qualified") != pl.col("protein")),
         "family_summaries": pl.concat([_counts(members), labels(members), read("summary_genes")], how="align"),
         "reference_matches": _matches(members if reference.height else members.clear(), reference),
         "family_novelty": novelty,
-        "family_identities": read("summary_identities", family_novelty=novelty),
+        "family_identities": pl.concat([kept, fresh]).sort("family"),
         "totals": read("summary_totals"),
     }
 
