@@ -2,12 +2,13 @@ import os
 import signal
 import threading
 import time
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pytest
 
-from everestdb.engine import executors
+from everestdb.engine import executors, shards
 from everestdb.engine.executors import open_executor
 from everestdb.errors import EverestError, InputError
 
@@ -57,7 +58,41 @@ def test_threads_run_side_by_side():
         assert sorted(executor.map(lambda _: both.wait(), range(2))) == [0, 1]
 
 
-def test_shared_arguments_survive_the_death_of_every_worker(cluster):
+@pytest.fixture
+def tiny_shards(monkeypatch):
+    monkeypatch.setattr(shards, "MIN_BYTES", 500)
+    monkeypatch.setattr(shards, "SHARD_BYTES", 300)
+
+
+def scratch_files(cluster):
+    folders = [Path(worker["local_directory"]) for worker in cluster.scheduler_info["workers"].values()]
+    return [file for folder in folders for file in folder.glob("everestdb-*/*")]
+
+
+def test_workers_map_large_arrays_from_files_that_go_with_the_work(cluster, tiny_shards):
+    def described(_, table, small):
+        return table.values.tolist(), table.values.flags.writeable, small.tolist()
+
+    with open_executor(scheduler=cluster.scheduler_address) as executor:
+        for values in (np.arange(100).reshape(50, 2), np.arange(200).reshape(2, 100).T):
+            results = list(executor.map(described, range(4), Table(values, "large"), np.arange(3)))
+            assert results == [(values.tolist(), True, [0, 1, 2])] * 4
+            assert [file.stat().st_size for file in scratch_files(cluster)] == [values.nbytes] * 2
+    assert not scratch_files(cluster)
+
+
+def test_a_worker_that_cannot_store_an_array_is_reported(cluster, tiny_shards):
+    with open_executor(scheduler=cluster.scheduler_address) as executor:
+        list(executor.map(lambda n, values: n, [0], np.arange(100)))
+        folder = (file := scratch_files(cluster)[0]).parent
+        file.unlink()
+        folder.rmdir()
+        folder.touch()
+        with pytest.raises(EverestError, match="cannot write to its scratch folder"):
+            list(executor.map(lambda n, values: n, [0], np.arange(100)))
+
+
+def test_shared_arguments_survive_the_death_of_every_worker(cluster, tiny_shards):
     with open_executor(scheduler=cluster.scheduler_address) as executor:
         results = executor.map(lambda n, values: (values[n], os.getpid()), range(100), np.arange(100))
         first = next(results)

@@ -1,16 +1,15 @@
 """An ordered parallel map, on this machine's threads or on a Dask cluster."""
 
-import hashlib
-import pickle
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from importlib.metadata import version
 from typing import Any, Protocol, TypeVar
 
+from everestdb.engine import shards
 from everestdb.engine.machine import available_cores
 from everestdb.errors import EverestError, InputError
 
@@ -19,6 +18,7 @@ Result = TypeVar("Result")
 # Tasks in flight for each thread: enough to ride out a slow one, few enough to bound the results held.
 LOOK_AHEAD = 4
 CONNECT_SECONDS = 30
+SUPPLY_SECONDS = 2  # A result that takes longer may be waiting on a worker that has just joined.
 
 
 class Executor(Protocol):
@@ -44,7 +44,8 @@ class ThreadExecutor:
     def map(self, function: Callable[..., Result], tasks: Iterable[Any], *shared: Any) -> Iterator[Result]:
         if self._threads == 1:  # With a worker, the caller's own work would take a second core.
             return (function(task, *shared) for task in tasks)
-        return _in_order(lambda task: self._pool.submit(function, task, *shared), tasks, self._threads)
+        futures = _ahead(lambda task: self._pool.submit(function, task, *shared), tasks, self._threads)
+        return (future.result() for future in futures)
 
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
@@ -65,32 +66,32 @@ class DaskExecutor:
                 f"No Dask scheduler answers at {address}.",
                 hint="Give the address that `dask scheduler` prints, such as tcp://HOST:8786.",
             ) from error
-        self._sent: dict[str, Any] = {}
 
     def map(self, function: Callable[..., Result], tasks: Iterable[Any], *shared: Any) -> Iterator[Result]:
+        def result_of(future: Any) -> Result:
+            while True:
+                try:
+                    return future.result(SUPPLY_SECONDS)
+                except TimeoutError:
+                    if future.done():  # Not a wait that ran out, or one that only just did.
+                        return future.result()
+                    shards.supply(self._client, arrays)
+
         with _explaining_cluster_failures():
             self._client.wait_for_workers(1)  # The first may still be in a queue.
-            arguments, threads = self._send(shared), max(1, sum(self._client.nthreads().values()))
+            (parcel, arrays), threads = shards.packed(shared), max(1, sum(self._client.nthreads().values()))
+            shards.supply(self._client, arrays)
+            # As a task and not by scatter, so that the scheduler can restore it even if every worker dies.
+            sent = self._submit(partial(tuple, parcel))
             # A partial hides the task from Dask, which would otherwise search it for keys and rebuild its tuples.
-            call = partial(_run_on_worker, _installed_version(), function)
-            yield from _in_order(lambda task: self._submit(partial(call, task), *arguments), tasks, threads)
+            call = partial(_run_on_worker, _installed_version(), self._client.id, function)
+            yield from map(result_of, _ahead(lambda task: self._submit(partial(call, task), sent), tasks, threads))
 
     def close(self) -> None:
+        if self._client.status == "running":
+            with suppress(OSError):
+                shards.supply(self._client, {})
         self._client.close()
-
-    def _send(self, shared: tuple[Any, ...]) -> list[Any]:
-        """A future for each argument. One whose content the last map also used is not sent again.
-
-        They travel as tasks, not by scatter, so the scheduler can restore them even if every worker dies.
-        """
-        earlier, self._sent = self._sent, {}
-        futures = []
-        for argument in shared:
-            data = pickle.dumps(argument, pickle.HIGHEST_PROTOCOL)
-            digest = hashlib.sha256(data).hexdigest()
-            self._sent[digest] = earlier[digest] if digest in earlier else self._submit(partial(pickle.loads, data))
-            futures.append(self._sent[digest])
-        return futures
 
     def _submit(self, function: Callable[..., Any], *futures: Any) -> Any:
         with warnings.catch_warnings():
@@ -119,24 +120,25 @@ def _installed_version() -> str:
     return version("everestdb")
 
 
-def _run_on_worker(wanted_version: str, function: Callable[..., Result], task: Any, *shared: Any) -> Result:
+def _run_on_worker(wanted_version: str, owner: str, function: Callable[..., Result], task: Any, parcel: Any) -> Result:
     if _installed_version() != wanted_version:
         raise InputError(
             f"A Dask worker has everestdb {_installed_version()}, not {wanted_version}.",
             hint="Start the workers from the same installation.",
         )
-    return function(task, *shared)
+    return function(task, *shards.unpacked(parcel, owner))
 
 
-def _in_order(submit: Callable[[Any], Any], tasks: Iterable[Any], threads: int) -> Iterator[Any]:
+def _ahead(submit: Callable[[Any], Any], tasks: Iterable[Any], threads: int) -> Iterator[Any]:
+    """The tasks' futures in order, each once enough later ones have been submitted."""
     futures: deque[Any] = deque()
     try:
         for task in tasks:
             futures.append(submit(task))
             if len(futures) >= LOOK_AHEAD * threads:
-                yield futures.popleft().result()
+                yield futures.popleft()
         while futures:
-            yield futures.popleft().result()
+            yield futures.popleft()
     finally:
         for future in futures:
             future.cancel()

@@ -19,8 +19,7 @@ CHUNK_RESIDUES = 16_000_000  # Indexed at a time: enough to fill the lanes for m
 # Searched at a time. Each task indexes all the targets, so more of them need larger tasks to pay for that.
 TASK_COLUMNS, MAX_TASK_COLUMNS, RESIDUES_PER_TASK_COLUMN = 300_000, 2_000_000, 32
 MIN_LOAD = 100  # A shorter profile counts as this long.
-# Profiles of large families are searched fewer at a time, so as to hold no more diagonals than this.
-MAX_DIAGONALS, RESIDUES_PER_FURTHER_DIAGONAL = 3_000_000, 16
+DIAGONALS_PER_COLUMN = 8  # Of a task. Profiles of large families are searched fewer at a time, so as to hold no more.
 PIECE_OVERLAP = 200
 THINNING = 0.8  # The words that are kept are the rarer ones, so their matches fall faster than their number.
 MIN_WORDS = 0.25  # In a column. With fewer, even clear homologues are missed, and indexing is most of the cost anyway.
@@ -153,12 +152,13 @@ def _diagonals(
 ) -> np.ndarray | None:
     """Sorted; or None if there are too many, and several profiles to share them between."""
     lengths = np.diff(profiles.offsets)
-    room = MAX_DIAGONALS + len(targets.residues) // RESIDUES_PER_FURTHER_DIAGONAL if len(lengths) > 1 else 2**62
+    room = DIAGONALS_PER_COLUMN * task_columns(len(targets.residues)) if len(lengths) > 1 else 2**62
     bars = window_bars(lengths, space, effort)
     allowance = np.repeat(np.where(depths, windows.ALLOWANCE_PER_DEPTH * depths, 2**62), lengths // 16 + 1)
-    first_positions = (
-        np.zeros_like(lengths) if first_targets is None else np.append(targets.starts, 2**40)[first_targets]
-    )
+    first_positions = np.zeros_like(lengths)
+    if first_targets is not None:
+        is_last = first_targets == len(targets.starts)
+        first_positions = np.where(is_last, 2**40, targets.starts[first_targets - is_last])
     likely = seeds.likely_classes(profiles.rows)
     words = [
         seeds.profile_words(*likely, profiles.offsets, shape, float(effort.words_per_column))

@@ -32,8 +32,7 @@ def test_profiles_with_too_many_diagonals_are_searched_apart(small_proteins, mon
     queries = profiles.Profiles.of([profiles.from_sequence(targets.codes(k)) for k in range(len(targets.starts))])
     arguments = queries, targets, 10**6, search.Effort(), np.arange(len(targets.starts)) + 1
     together = search.find(*arguments)
-    monkeypatch.setattr(search, "MAX_DIAGONALS", 0)
-    monkeypatch.setattr(search, "RESIDUES_PER_FURTHER_DIAGONAL", 10**9)
+    monkeypatch.setattr(search, "DIAGONALS_PER_COLUMN", 0)
     assert len(together) > 100
     assert search.find(*arguments).equals(together)
 
