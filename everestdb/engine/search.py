@@ -17,7 +17,7 @@ from everestdb.kernels.profiles import MAX_COLUMNS, UNITS_PER_BIT, Profiles
 
 CHUNK_RESIDUES = 16_000_000  # Indexed at a time: enough to fill the lanes for most words.
 # Searched at a time. Each task indexes all the targets, so more of them need larger tasks to pay for that.
-TASK_COLUMNS, MAX_TASK_COLUMNS, RESIDUES_PER_TASK_COLUMN = 300_000, 2_000_000, 32
+TASK_COLUMNS, MAX_TASK_COLUMNS, RESIDUES_PER_TASK_COLUMN = 300_000, 1_500_000, 32
 MIN_LOAD = 100  # A shorter profile counts as this long.
 DIAGONALS_PER_COLUMN = 8  # Of a task. Profiles of large families are searched fewer at a time, so as to hold no more.
 PIECE_OVERLAP = 200

@@ -30,11 +30,11 @@ CHANNELS = (
 
 
 def build_tracks(
-    sequences: Sequences, blocks: Iterable[Iterable[pl.DataFrame]], repeats: pl.DataFrame, explained: pl.DataFrame
+    sequences: Sequences, blocks: Mapping[str, Iterable[pl.DataFrame]], repeats: pl.DataFrame, explained: pl.DataFrame
 ) -> np.ndarray:
     """Bytes by bin and CHANNELS.
 
-    Each of `blocks` has rows of sequence_id, start and stop, with a column of weights for some of STRETCH_KINDS.
+    For each of STRETCH_KINDS, `blocks` has rows of sequence_id, start and stop, with weights in a column of that name.
     What is `explained` already lies outside, as if the protein ended there.
     """
     result = np.zeros((len(sequences.residues) // tracks.BIN + 1, len(CHANNELS)), np.uint8)
@@ -44,9 +44,9 @@ def build_tracks(
     masked, outside = CHANNELS.index("masked"), CHANNELS.index("outside")
     values[UNKNOWN, masked] = values[END, outside] = 255
     tracks.add_letters(sequences.residues, values, result, 0)
-    for source in blocks:
-        for kind, counts in _counted(source, sequences, len(result)).items():
-            tracks.add_stretches(counts, result, CHANNELS.index(f"{kind}_track_depth"))
+    for kind in STRETCH_KINDS:  # One at a time, because the counts are large.
+        channel = CHANNELS.index(f"{kind}_track_depth")
+        tracks.add_stretches(_counted(blocks[kind], kind, sequences, len(result)), result, channel)
     of_repeats = [CHANNELS.index("repeat"), CHANNELS.index("repeat_unit")]
     for start, stop, unit in zip(*sequences.spans(repeats), repeats["unit_length"], strict=True):
         result[start // tracks.BIN : stop // tracks.BIN, of_repeats] = 255, min(255, unit)
@@ -55,12 +55,8 @@ def build_tracks(
     return result
 
 
-def _counted(blocks: Iterable[pl.DataFrame], sequences: Sequences, n_bins: int) -> Mapping[str, np.ndarray]:
-    counts: dict[str, np.ndarray] = {}
+def _counted(blocks: Iterable[pl.DataFrame], kind: str, sequences: Sequences, n_bins: int) -> np.ndarray:
+    counts = np.zeros((n_bins, 2), np.int32)
     for block in blocks:
-        starts, stops = sequences.spans(block)
-        for kind in set(STRETCH_KINDS) & set(block.columns):
-            if kind not in counts:
-                counts[kind] = np.zeros((n_bins, 2), np.int32)
-            tracks.count_stretches(starts, stops, block[kind].cast(pl.Int32).to_numpy(writable=True), counts[kind])
+        tracks.count_stretches(*sequences.spans(block), block[kind].cast(pl.Int32).to_numpy(writable=True), counts)
     return counts

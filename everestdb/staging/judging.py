@@ -51,11 +51,11 @@ class Evidence(NamedTuple):
     @classmethod
     def read(cls, step: Step) -> "Evidence":
         (sequences, copies, _), explained = working(step), step.read("explained")
-        stretches = (
-            step.stream("pair_segments"),
-            step.stream("first_hits", min_strength=SURE_STRENGTH),
-            step.stream("remote_hits", min_strength=SURE_STRENGTH, max_strength=REMOTE_STRENGTH),
-        )
+        stretches = {
+            "pair": step.stream("pair_segments"),
+            **{kind: step.stream("first_hits", min_strength=SURE_STRENGTH) for kind in ("model", "large", "whole")},
+            "remote": step.stream("remote_hits", min_strength=SURE_STRENGTH, max_strength=REMOTE_STRENGTH),
+        }
         tracks = build_tracks(sequences, stretches, step.read("repeats"), explained)
         return cls(sequences, copies, Walls.of(sequences, explained), tracks)
 

@@ -54,7 +54,7 @@ def genes(step: Step) -> Genes:
 
 
 def all_sequences(step: Step) -> Sequences:
-    return step.once(_read_all)
+    return encode(step.read("all_sequences")["residues"])
 
 
 def all_masked(step: Step) -> Sequences:
@@ -86,7 +86,3 @@ def _read_working(step: Step) -> Working:
 
 def _read_genes(step: Step) -> Genes:
     return Genes(step.read("sequence_genes")["gene_id"].to_numpy())
-
-
-def _read_all(step: Step) -> Sequences:
-    return encode(step.read("all_sequences")["residues"])
