@@ -13,7 +13,6 @@ import shutil
 import subprocess
 import time
 import timeit
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -49,9 +48,11 @@ class Timing(Bench):
         return timed("build", fasta, "-o", output, "--force", *options) | {"File MiB": output.stat().st_size / 2**20}
 
 
-def timed(*arguments: str | Path, status: int = 0, **environment: str) -> dict[str, float]:
+def timed(
+    *arguments: str | Path, status: int = 0, program: str | Path = EVERESTDB, **environment: str
+) -> dict[str, float]:
     start, quiet = time.perf_counter(), {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    process = subprocess.Popen([EVERESTDB, *arguments], env=os.environ | environment, **quiet)
+    process = subprocess.Popen([program, *arguments], env=os.environ | environment, **quiet)
     _, ended, used = os.wait4(process.pid, 0)
     assert os.waitstatus_to_exitcode(ended) == status, arguments
     wall = time.perf_counter() - start
@@ -72,19 +73,6 @@ def builds(timing: Timing) -> None:
     show("Builds", pl.DataFrame(rows), 1)
     by_stage = pl.concat(stages).pivot("set", index="stage", values="cpu_seconds", aggregate_function="sum")
     show("CPU seconds by stage", by_stage, 1)
-
-
-def growth(timing: Timing) -> None:
-    """Each set beside a random tenth of it."""
-    rows = []
-    for name in timing.sets:
-        tenth = timing.timed_build(timing.part(name, slice(0, None, 10)))
-        whole = timing.timed_build(timing.fasta(name))
-        rows += [
-            {"Set": f"A tenth of {name}", **tenth},
-            {"Set": name, **whole, "Fold": whole["CPU s"] / tenth["CPU s"]},
-        ]
-    show("Growth", pl.DataFrame(rows), 1)
 
 
 def small(timing: Timing) -> None:
@@ -109,15 +97,6 @@ def first_run(timing: Timing) -> None:
         arguments = ("build", timing.fasta("demo"), "-o", Path(cache, "demo.duckdb"), "--force")
         rows = [{"Run": name, **timed(*arguments, NUMBA_CACHE_DIR=cache)} for name in ("first", "second")]
     show("Compiling", pl.DataFrame(rows), 1)
-
-
-def threads(timing: Timing) -> None:
-    """Human and yeast on one thread and on two."""
-    build = partial(timing.timed_build, timing.fasta(HUMAN_AND_YEAST))
-    with ThreadPoolExecutor() as pool:
-        apart = list(pool.map(lambda k: build("--threads=1", name=f"apart_{k}"), range(2)))
-    rows = [{"Run": "one thread, beside another such build", **measured} for measured in apart]
-    show("Threads", pl.DataFrame([*rows, {"Run": "two threads", **build("--threads=2")}]), 1)
 
 
 def add(timing: Timing) -> None:
@@ -241,8 +220,6 @@ def kernels(timing: Timing) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sets", nargs="+", metavar="NAME", default=["demo", BACTERIA, HUMAN_AND_YEAST, LARGE])
-    given, chosen = parse_parts(
-        parser, (builds, growth, small, first_run, threads, limits, add, scan, commands, kernels)
-    )
+    given, chosen = parse_parts(parser, (builds, small, first_run, limits, add, scan, commands, kernels))
     for part in chosen:
         part(Timing(given.data, given.work, given.sets))

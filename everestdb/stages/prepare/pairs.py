@@ -34,6 +34,9 @@ class Pairing:
     kept_of_repeat: int = parameter(30, "Residues compared at either end of a repeat of short units: enough to align.")
     unit_strength: float = parameter(30.0, "The strength given to the units of a repeat: that of a clear alignment.")
 
+    def effort(self) -> search.Effort:
+        return search.Effort(self.max_evalue, self.shapes, self.words_per_column, self.chance_windows, self.depth)
+
 
 @stage(reads=[*WORKING_TABLES, "repeats"], writes=["segments"])
 def pairs(step: Step, pairing: Pairing) -> Iterator[Output]:
@@ -56,10 +59,8 @@ def _alignments(
     queries = profiles.Profiles.of([profiles.from_sequence(sequences.codes(k)[a:b]) for k, a, b in pieces.iter_rows()])
     # Each pair once; but after an add, the new sequences meet the old ones too.
     first_targets = pieces["sequence_id"].to_numpy() + 1 if is_new.all() else None
-    effort = search.Effort(
-        pairing.max_evalue, pairing.shapes, pairing.words_per_column, pairing.chance_windows, pairing.depth
-    )
-    hits = search.find(queries, sequences, space, effort.thinned(space, pairing.full_residues), first_targets)
+    effort = pairing.effort().thinned(space, pairing.full_residues)
+    hits = search.find(queries, sequences, space, effort, first_targets)
     piece = pieces[hits["profile"]]
     hits = hits.with_columns(query_id=piece["sequence_id"], offset=piece["start"]).filter(
         pl.col("query_id") != pl.col("sequence_id"), pl.col("stop") - pl.col("start") >= pairing.min_segment
