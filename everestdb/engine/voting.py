@@ -50,6 +50,13 @@ def accepted(
     voters: pl.DataFrame, sequences: Sequences, space: int, vouched: pl.DataFrame | None = None
 ) -> pl.DataFrame:
     """`set` and DOMAIN_SCHEMA. Rows of set and sequence_id that are `vouched` for count as struck by a scout."""
+    return voted(voters, sequences, space, vouched)[0]
+
+
+def voted(
+    voters: pl.DataFrame, sequences: Sequences, space: int, vouched: pl.DataFrame | None = None
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The same, and the leaders' hits however weak: set, sequence_id, start, stop and evalue."""
     profiles = Profiles.of([from_bytes(stored) for stored in voters["profile"]])
     places = voters.with_row_index("row").select(
         "set", "threshold", leader=pl.col("row").min().over("set").cast(pl.Int32), n_voters=pl.len().over("set")
@@ -71,7 +78,8 @@ def accepted(
         places[hits["profile"]]
     )
     hits = hits.with_columns(support=(1 + pl.col("n_scouts").fill_null(0)) / pl.col("n_voters"))
-    return _whole(hits, profiles, sequences).select("set", *DOMAIN_SCHEMA).cast(DOMAIN_SCHEMA)  # type: ignore[arg-type]
+    domains = _whole(hits, profiles, sequences).select("set", *DOMAIN_SCHEMA).cast(DOMAIN_SCHEMA)  # type: ignore[arg-type]
+    return domains, own.select("sequence_id", "start", "stop", "evalue", set=voters["set"].gather(own["profile"]))
 
 
 def _whole(hits: pl.DataFrame, profiles: Profiles, sequences: Sequences) -> pl.DataFrame:

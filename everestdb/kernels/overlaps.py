@@ -31,9 +31,10 @@ class Filed(NamedTuple):
 def file_stretches(members: Members, zeros: Callable[..., np.ndarray]) -> Filed:
     """`zeros(length, dtype)` makes room for the entries."""
     counts = np.zeros(members.stops.max() // CELL + 4, np.int64)
-    _file(members, counts[2:], np.empty((0, 3), np.int64))
+    dtype = np.int32 if members.stops.max() < 2**31 else np.int64
+    _file(members, counts[2:], np.empty((0, 3), dtype))
     firsts = np.cumsum(counts)
-    entries = zeros(3 * firsts[-1], np.int64).reshape(-1, 3)
+    entries = zeros(3 * firsts[-1], dtype).reshape(-1, 3)
     _file(members, firsts[1:], entries)
     return Filed(firsts, entries)
 

@@ -56,4 +56,4 @@ def merit(scores: np.ndarray, family_scores: np.ndarray, members: Members) -> np
 
 
 def _company(candidates: np.ndarray, members: Members, filed: overlaps.Filed, scores: np.ndarray) -> np.ndarray:
-    return overlaps.company(members, filed, scores, candidates, SAMPLE)
+    return overlaps.company(members, filed, scores, candidates, SAMPLE).astype(np.float32)

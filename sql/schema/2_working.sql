@@ -182,3 +182,12 @@ CREATE TABLE voted_domains (
     cigar         VARCHAR NOT NULL
 );
 COMMENT ON TABLE voted_domains IS 'Domains that a set of models accepts (step 10), before families compete for a stretch.';
+
+CREATE TABLE leader_hits (
+    pick_id     INTEGER NOT NULL,
+    sequence_id INTEGER NOT NULL,
+    seq_start   INTEGER NOT NULL,
+    seq_end     INTEGER NOT NULL,
+    evalue      DOUBLE NOT NULL
+);
+COMMENT ON TABLE leader_hits IS 'All that the leading models found in the vote, however weak. The near misses are among them.';

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
-from everestdb.engine.voting import accepted, voting_tasks
+from everestdb.engine.voting import accepted, voted, voting_tasks
 from everestdb.kernels.alphabet import Sequences
 from everestdb.staging.contract import Output, Step, parameter, parameters, stage
 from everestdb.staging.models import COLUMNS_PER_SEED
@@ -22,13 +22,14 @@ class Twigs:
     max_growth: float = parameter(50.0, "It goes if it would find this many times its own members.", least=1)
 
 
-@stage(reads=["sequences", "picks", "model_sets"], writes=["voted_domains"])
+@stage(reads=["sequences", "picks", "model_sets"], writes=["voted_domains", "leader_hits"])
 def vote(step: Step, twigs: Twigs) -> Iterator[Output]:
     sequences, space, voters = all_masked(step), search_space(step), step.read("model_sets")
     voters = voters.filter(~pl.col("set").is_in(_twigs(step, voters, sequences, space, twigs)))
     tasks = voting_tasks(voters.with_columns(pl.col("length") + COLUMNS_PER_SEED * pl.col("n_seeds")), space)
-    for domains in step.resumable_map(accepted, tasks, sequences, space):
+    for domains, hits in step.resumable_map(voted, tasks, sequences, space):
         yield "voted_domains", domains.rename({"set": "pick_id"})
+        yield "leader_hits", hits.rename({"set": "pick_id"})
 
 
 def _twigs(step: Step, voters: pl.DataFrame, sequences: Sequences, space: int, twigs: Twigs) -> list[int]:
