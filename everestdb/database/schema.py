@@ -10,6 +10,7 @@ FORMAT_VERSION = 2
 SQL = Path(__file__).parent.parent / "sql"
 
 
+@cache
 def sql_text(name: str) -> str:
     """The text of sql/NAME.sql, for example `sql_text("queries/info")`."""
     return (SQL / f"{name}.sql").read_text(encoding="utf-8")

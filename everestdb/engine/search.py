@@ -198,6 +198,7 @@ def _as_frame(
     scale = Scale(*np.repeat(np.array([scale for _, scale, _, _ in found]).reshape(-1, 1), counts, axis=0).T)
     sequence = targets.at(hits[:, align.START])
     score = unbiased(hits)
+    lists = pa.LargeListArray.from_arrays(np.append(0, np.cumsum(hits[:, align.N_RUNS])), steps)
     frame = {
         "profile": np.repeat([index for index, *_ in found], counts).astype(np.int32),
         "sequence_id": sequence.astype(np.int32),
@@ -209,6 +210,6 @@ def _as_frame(
         "evalue": scale.evalue(score),
         "chances": scale.chances,
         "strength": (scale.bits(score) - np.log2(scale.chances)).astype(np.float32),
-        "path": pl.Series(pa.LargeListArray.from_arrays(np.append(0, np.cumsum(hits[:, align.N_RUNS])), steps)),
+        "path": pl.DataFrame(pa.record_batch({"path": lists}))["path"],  # pl.Series would import pyarrow.compute.
     }
     return pl.DataFrame(frame).filter(pl.col("evalue") <= effort.max_evalue).sort("profile", "sequence_id", "start")
