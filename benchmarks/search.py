@@ -21,12 +21,13 @@ from measuring import EVERESTDB, run, show
 from overextension import Trial, draw, judge
 
 from everestdb.engine.hmmer import build_hmm
+from everestdb.homologues.estimates import first_profile
 from everestdb.homologues.finding import THOROUGH, find
 from everestdb.homologues.iterate import Plan, iterate
 from everestdb.homologues.queries import Query
 from everestdb.homologues.targets import Targets
 from everestdb.kernels.complexity import masked
-from everestdb.kernels.profiles import Profiles, from_sequence
+from everestdb.kernels.profiles import Profiles
 
 ROUNDS, INCLUSION = "5", "0.002"
 # Pfam labels only a part of this domain on most P-type ATPases, so every tool's whole alignments there count as errors.
@@ -125,7 +126,7 @@ def chance_hits(trial: Trial) -> Iterator[dict]:
     """Hits among the shuffled proteins, for each real one that is a query, over the E-value that they reach."""
     real, shuffled = (pl.Series(list(proteins.values())) for proteins in (trial.real, trial.shuffled))
     queries = [Query.of([residues[:CHANCE_LENGTH]]) for residues in real.shuffle(seed=1).head(N_CHANCE_QUERIES)]
-    single = Profiles.of([from_sequence(query.cells[0]) for query in queries])
+    single = Profiles.of([first_profile(query) for query in queries])
     deep = iterate(queries, Targets.of(real), Plan(2, THOROUGH._replace(max_evalue=0.002, depth=100))).profiles
     for name, profiles in (("one sequence", single), ("profile", deep)):
         evalues = find(profiles, masked(shuffled), THOROUGH)["evalue"]

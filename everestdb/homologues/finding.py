@@ -17,7 +17,7 @@ CHANCE_FACTOR = 2.2
 COMPOSITION_REACH = 300  # Composition is taken over a hit and this many residues on either side.
 # A hit pays what composition alone earns a column, for this many columns times the root of its length. Chance
 # alignments are short and so pay in full; long ones are homologues, whose composition is alike by descent.
-COMPOSITION_COLUMNS = 2.5
+COMPOSITION_COLUMNS = 2.0
 # Coiled coils and membrane helices fit one another in many registers, backwards as well as forwards. So a hit pays
 # for each bit that it scores backwards beyond what is usual, and more, since one reversal is only a sample.
 USUAL_BACKWARDS, BACKWARDS_COST = 6.5, 1.5
