@@ -9,11 +9,12 @@ import polars as pl
 from everestdb.engine.search import Effort
 from everestdb.homologues import guard
 from everestdb.homologues.estimates import first_profile, next_profile
-from everestdb.homologues.finding import find
+from everestdb.homologues.finding import find, find_again
 from everestdb.homologues.queries import Query
 from everestdb.homologues.targets import Targets
 from everestdb.kernels.profiles import Profiles
 
+NEAR_MISS_EVALUE = 3.0
 _PAIR = ["profile", "sequence_id"]
 
 
@@ -37,22 +38,35 @@ def iterate(queries: Sequence[Query], targets: Targets, plan: Plan) -> Outcome:
     """
     rows = [first_profile(query) for query in queries]
     active, members, last_hits = np.arange(len(rows), dtype=np.int32), None, []
+    sequences, is_included = targets.sequences, pl.col("evalue") <= plan.effort.max_evalue
+    generous = plan.effort._replace(max_evalue=max(plan.effort.max_evalue, NEAR_MISS_EVALUE))
+
+    def learn(hits: pl.DataFrame) -> None:
+        for (query,), own in (guard.held(hits, sequences) if plan.guarded else hits).group_by("profile"):
+            rows[query] = next_profile(queries[query], own, sequences)
+
     for round in range(1, plan.iterations + 1):
-        searching = Profiles.of([rows[query] for query in active])
-        hits = find(searching, targets.sequences, plan.effort)
-        hits = hits.with_columns(raw_start="start", raw_stop="stop")
-        if plan.guarded:
-            hits = guard.trimmed(hits, searching, targets)
-        hits = hits.with_columns(profile=active[hits["profile"].to_numpy()])
-        hits, members = _with_history(hits, members, round)
-        feeding = guard.held(hits, targets.sequences) if plan.guarded else hits
-        for (query,), own in feeding.group_by("profile"):
-            rows[query] = next_profile(queries[query], own, targets.sequences)
-        active = np.unique(hits.filter(round=round)["profile"].to_numpy())
+        found = find(Profiles.of([rows[query] for query in active]), sequences, generous)
+        found = found.with_columns(profile=active[found["profile"].to_numpy()])
+        n_members = 0 if members is None else len(members)
+        hits, members = _with_history(_guarded(found.filter(is_included), rows, targets, plan), members, round)
+        learn(hits)
+        active = np.unique(members["profile"][n_members:].to_numpy())
         last_hits.append(hits.filter(~pl.col("profile").is_in(active) | (round == plan.iterations)))
-        if not len(active):
+        if round == plan.iterations or not len(active):
             break
+        # The next round begins with this one's near misses, which costs little and often saves a later round.
+        missed = found.filter(pl.col("profile").is_in(active)).join(hits, on=_PAIR, how="anti")
+        missed = missed.sort(*_PAIR, "evalue", "start").unique(_PAIR, keep="first", maintain_order=True)
+        late = find_again(Profiles.of(rows), sequences, missed, plan.effort)
+        late, members = _with_history(_guarded(late, rows, targets, plan), members, round + 1)
+        learn(pl.concat([hits.filter(pl.col("profile").is_in(late["profile"].implode())), late]))
     return Outcome(pl.concat(last_hits), Profiles.of(rows))
+
+
+def _guarded(hits: pl.DataFrame, rows: list[np.ndarray], targets: Targets, plan: Plan) -> pl.DataFrame:
+    hits = hits.with_columns(raw_start="start", raw_stop="stop")
+    return guard.trimmed(hits, Profiles.of(rows), targets) if plan.guarded else hits
 
 
 def _with_history(hits: pl.DataFrame, members: pl.DataFrame | None, round: int) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -72,9 +86,7 @@ def _with_history(hits: pl.DataFrame, members: pl.DataFrame | None, round: int) 
         .group_by("hit")
         .agg(pl.col("round", "joined_evalue", "joined_start").min(), pl.col("joined_stop").max())
     )
-    hits = (
-        hits.join(earlier, on="hit", how="left", maintain_order="left")
-        .with_columns(pl.col(name).fill_null(value) for name, value in as_new.items())
-        .drop("hit")
-    )
-    return hits, pl.concat([members, hits.filter(round=round).select(members.columns)])
+    hits = hits.join(earlier, on="hit", how="left", maintain_order="left").drop("hit")
+    newcomers = hits.filter(pl.col("round").is_null()).select(*_PAIR, **as_new)
+    hits = hits.with_columns(pl.col(name).fill_null(value) for name, value in as_new.items())
+    return hits, pl.concat([members, newcomers])

@@ -11,6 +11,7 @@ import everestdb
 from everestdb.database.alignment import match_columns
 from everestdb.engine import search as search_engine
 from everestdb.homologues import guard
+from everestdb.homologues.estimates import first_profile
 from everestdb.homologues.finding import THOROUGH, find
 from everestdb.homologues.iterate import Plan, iterate
 from everestdb.homologues.queries import Query
@@ -226,3 +227,15 @@ def test_a_database_of_any_name_is_a_target(
     table = everestdb_cli("search", query, renamed).stdout
     assert pl.read_csv(io.StringIO(table), separator="\t").rows() == hits.rows()
     assert "is an input" in everestdb_cli("search", query, renamed, "-o", small_fasta).stderr
+
+
+def test_a_near_miss_joins_before_the_next_search(evolution):
+    """So its own relative is found a round sooner."""
+    query = evolution.protein(150)
+    close = evolution.relative(query, 0.45)
+    candidates = [evolution.relative(close, 0.4) for _ in range(40)]
+    first = find(Profiles.of([first_profile(Query.of([query]))]), masked(pl.Series(candidates)), THOROUGH)
+    missed = candidates[first.filter(pl.col("evalue") > 0.05)["sequence_id"][0]]
+    proteins = [close, missed, evolution.relative(missed, 0.4), *evolution.decoys(50).values()]
+    hits = iterate([Query.of([query])], Targets.of(pl.Series(proteins)), PLAN._replace(iterations=2)).hits
+    assert hits["sequence_id", "round"].rows() == [(0, 1), (1, 2), (2, 2)]
