@@ -7,7 +7,7 @@ from typing import NamedTuple
 import polars as pl
 
 from everestdb.database.queries import Database
-from everestdb.database.store import is_database
+from everestdb.database.store import frame, is_database
 from everestdb.inputs.genes import GENES
 from everestdb.inputs.known_domains import DEFAULT_ANALYSIS, read_known_domains
 from everestdb.inputs.names import qualified
@@ -65,9 +65,13 @@ def from_files(paths: Paths, table: str | Path | None = None, analysis: str = DE
 
 def from_database(database: Database) -> ProteinSet:
     """Its proteins, with the domains of their architectures."""
-    with database.connection():
-        proteins = database.frame("residues").select(pl.col("qualified").alias("protein"), "source", "residues")
-        return ProteinSet(proteins, _numbered(database.frame("resolved_spans"), proteins), [str(database.path)], [])
+    with database.connection(reusable=True) as connection:
+        rows, spans = (frame(connection, f"queries/{query}") for query in ("protein_rows", "resolved_on_sequences"))
+        sequences = connection.sql("SELECT sequence_id, residues FROM sequences").pl()
+    proteins = rows.join(sequences, "sequence_id", maintain_order="left").drop("sequence_id")
+    domains = rows.select("sequence_id").with_row_index("row").join(spans, "sequence_id", maintain_order="left_right")
+    domains = domains.with_columns(sequence_id="row").select(_DOMAINS.names()).cast(_DOMAINS)
+    return ProteinSet(proteins, domains, [str(database.path)], [])
 
 
 def from_either(paths: Paths) -> ProteinSet:

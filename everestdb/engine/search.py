@@ -135,6 +135,11 @@ def find_within(profiles: Profiles, targets: Sequences, stretches: pl.DataFrame,
     return _as_frame(found, targets, effort)
 
 
+def path_column(offsets: np.ndarray, steps: np.ndarray) -> pl.Series:
+    """By way of a table, since pl.Series would wait for pyarrow.compute to be imported."""
+    return pl.DataFrame(pa.record_batch({"path": pa.LargeListArray.from_arrays(offsets, steps)}))["path"]
+
+
 def window_bars(lengths: np.ndarray, space: int, effort: Effort) -> np.ndarray:
     """For each profile, what a sequence must score with it somewhere, without gaps, to be aligned at all."""
     # A small search keeps the bar of a middling one, or unrelated windows would be most of its work.
@@ -198,7 +203,6 @@ def _as_frame(
     scale = Scale(*np.repeat(np.array([scale for _, scale, _, _ in found]).reshape(-1, 1), counts, axis=0).T)
     sequence = targets.at(hits[:, align.START])
     score = unbiased(hits)
-    lists = pa.LargeListArray.from_arrays(np.append(0, np.cumsum(hits[:, align.N_RUNS])), steps)
     frame = {
         "profile": np.repeat([index for index, *_ in found], counts).astype(np.int32),
         "sequence_id": sequence.astype(np.int32),
@@ -210,6 +214,6 @@ def _as_frame(
         "evalue": scale.evalue(score),
         "chances": scale.chances,
         "strength": (scale.bits(score) - np.log2(scale.chances)).astype(np.float32),
-        "path": pl.DataFrame(pa.record_batch({"path": lists}))["path"],  # pl.Series would import pyarrow.compute.
+        "path": path_column(np.append(0, np.cumsum(hits[:, align.N_RUNS])), steps),
     }
     return pl.DataFrame(frame).filter(pl.col("evalue") <= effort.max_evalue).sort("profile", "sequence_id", "start")

@@ -24,9 +24,10 @@ def find(profiles: Profiles, targets: Sequences, space: int, effort: search.Effo
         return search.find(profiles, targets, space, effort)
     bars = search.window_bars(np.diff(profiles.offsets), space, effort)
     is_reaching, blocks = reaching(profiles.rows, profiles.offsets, bars, targets.residues)
-    before = np.append(0, np.cumsum(blocks))
-    is_reached = before[(targets.starts + targets.lengths) // LANES + 1] > before[targets.starts // LANES - 1]
-    kept_profiles, kept_targets = (np.flatnonzero(kept).astype(np.int32) for kept in (is_reaching, is_reached))
+    # A stretch that is noted in one block may end in the next, and no block holds two sequences.
+    last_places = (np.flatnonzero(blocks)[:, None] + [1, 2]) * LANES - 1
+    kept_targets = np.unique(targets.at(last_places).clip(0)).astype(np.int32)
+    kept_profiles = np.flatnonzero(is_reaching).astype(np.int32)
     fewer = Profiles.of([profiles.one(index) for index in kept_profiles])
     hits = search.find(fewer, targets.take(kept_targets), space, effort)
     return hits.with_columns(

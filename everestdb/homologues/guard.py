@@ -2,8 +2,8 @@
 
 import numpy as np
 import polars as pl
-import pyarrow as pa
 
+from everestdb.engine.search import path_column
 from everestdb.homologues.targets import Targets
 from everestdb.kernels import trimming
 from everestdb.kernels.alphabet import Sequences
@@ -22,8 +22,11 @@ def trimmed(hits: pl.DataFrame, profiles: Profiles, targets: Targets) -> pl.Data
     sequences = targets.sequences
     whole, starts, stops = trimming.between_insertions(Paths.of(hits, sequences.starts), LONG_INSERTION).T.copy()
     hits = _clipped(hits[whole], sequences, starts, stops)
-    paths, owners = Paths.of(hits, sequences.starts), hits["profile"].to_numpy(writable=True)
-    cores = trimming.cores(paths, profiles, owners, sequences.residues, targets.fences, END_SHARE)
+    ids, places = np.unique(hits["sequence_id"].to_numpy(), return_inverse=True)
+    own, fences = targets.fenced(ids)
+    paths = Paths.of(hits.with_columns(sequence_id=places), own.starts)
+    cores = trimming.cores(paths, profiles, hits["profile"].to_numpy(writable=True), own.residues, fences, END_SHARE)
+    cores += (sequences.starts[ids] - own.starts)[places, None]
     return _clipped(hits, sequences, cores[:, 0].copy(), cores[:, 1].copy())
 
 
@@ -37,5 +40,5 @@ def _clipped(hits: pl.DataFrame, sequences: Sequences, starts: np.ndarray, stops
     ends[:, :2] -= sequences.starts[hits["sequence_id"].to_numpy(), None]
     return hits.with_columns(
         *pl.DataFrame(ends.astype(np.int32), ["start", "stop", "first_column", "last_column"], orient="row"),
-        path=pl.Series(pa.LargeListArray.from_arrays(offsets, runs)),
+        path=path_column(offsets, runs),
     ).filter(pl.col("path").list.len() > 0)

@@ -27,8 +27,11 @@ _TAG, _LINKER = f"(?:{'|'.join(TAGS.values())})", f".{{0,{MAX_LINKER}}}?"
 
 def tagged_ends(residues: pl.Series) -> np.ndarray:
     """For each sequence, the residues of tags and their linkers at its start and at its end."""
+    has_tag = residues.str.contains(_TAG)  # Anywhere, which is three times as quick to ask.
+    tagged, lengths = residues.filter(has_tag), np.zeros((len(residues), 2), np.int64)
     ends = (
-        residues.str.head(LONGEST).str.extract(f"^(?:{_LINKER}{_TAG})+", 0),
-        residues.str.tail(LONGEST).str.extract(f"(?:{_TAG}{_LINKER})+$", 0),
+        tagged.str.head(LONGEST).str.extract(f"^(?:{_LINKER}{_TAG})+", 0),
+        tagged.str.tail(LONGEST).str.extract(f"(?:{_TAG}{_LINKER})+$", 0),
     )
-    return np.column_stack([end.str.len_bytes().fill_null(0).to_numpy() for end in ends]).astype(np.int64)
+    lengths[has_tag.to_numpy()] = np.column_stack([end.str.len_bytes().fill_null(0).to_numpy() for end in ends])
+    return lengths
