@@ -19,7 +19,8 @@ from measuring import run, show
 from training_sets import labelled_domains, shuffled
 
 from everestdb.database.alignment import aligned
-from everestdb.engine import hmmer
+from everestdb.engine import context, hmmer
+from everestdb.engine.executors import ThreadExecutor
 from everestdb.engine.models import MAX_SEEDS
 from everestdb.engine.relating import PAIR
 from everestdb.inputs.proteins import read_proteins
@@ -122,12 +123,15 @@ def ours(made: pl.DataFrame) -> dict[str, tuple[pl.DataFrame, float]]:
         seconds, (one, other) = time.process_time() - started, (made["family"][found[side]] for side in PAIR)
         return found.select("evalue", family=one, other=other), seconds * share
 
+    def with_library() -> pl.DataFrame:
+        return in_part((0, library), context.of_own(queries), len(made), len(own.rows))
+
     def both_ways() -> pl.DataFrame:
-        found = among(own, MAX_EVALUE, lambda function, tasks, *shared: (function(task, *shared) for task in tasks))
+        found = among(own, np.arange(len(made)), MAX_EVALUE, ThreadExecutor(1).map)
         return pl.concat([found, found.with_columns(query="target", target="query")])
 
     return {
-        "against a library": timed(lambda: in_part((0, library), queries, len(made), len(own.rows)), 1),
+        "against a library": timed(with_library, 1),
         "among our own": timed(both_ways, N_QUERIES / len(made)),
     }
 

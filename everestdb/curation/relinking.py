@@ -6,11 +6,10 @@ from everestdb.curation.drafts import Draft
 from everestdb.curation.state import State
 from everestdb.database.coordinates import for_tables
 from everestdb.database.journal import Journal
-from everestdb.engine import relating
-from everestdb.kernels.profiles import Profiles, from_bytes
+from everestdb.engine.executors import ThreadExecutor
 from everestdb.stages.families.link import link
 from everestdb.stages.families.misses import misses, weak_hits
-from everestdb.stages.families.relate import relate
+from everestdb.stages.families.relate import RELATION, relate, relations
 
 
 def relink(state: State, draft: Draft, changed: list[str], journal: Journal) -> None:
@@ -36,17 +35,10 @@ def _links(state: State, journal: Journal) -> None:
 
 def _relations(state: State, changed: list[str], journal: Journal) -> None:
     leaders = state.read("stages/leading_models")
-    edited = leaders.filter(pl.col("family").is_in(changed))
-    queries, targets = (Profiles.of([from_bytes(stored) for stored in rows["profile"]]) for rows in (edited, leaders))
-    pairs = relating.candidates(queries, targets, len(targets.rows), relating.ONE_WAY)
-    found = relating.related(pairs, queries, targets, len(leaders), state.parameters(relate).max_evalue)
-    family, other = pl.col("family"), pl.col("other_family")
-    new = found.select(
-        "evalue",
-        shared="of_shorter",
-        family=edited["family"].gather(found["query"]),
-        other_family=leaders["family"].gather(found["target"]),
-    ).filter(~other.is_in(changed) | (family < other))
+    found = relations(
+        leaders, leaders["family"].is_in(changed), state.parameters(relate).max_evalue, ThreadExecutor(1).map
+    )
+    family, other, new = pl.col("family"), pl.col("other_family"), found.select(RELATION)
     stored = state.connection.table("relation_records").pl()
     rows = pl.concat([stored.filter(~family.is_in(changed), ~other.is_in(changed)), new], how="diagonal_relaxed")
     journal.replace("relation_records", "family", [*stored["family"], *changed], rows)

@@ -1,22 +1,34 @@
 """Remote relations between profiles. The filters pair a profile with the other's consensus; then both are compared."""
 
+from typing import NamedTuple
+
 import numpy as np
 import polars as pl
 
 from everestdb.engine import search
+from everestdb.engine.context import Views
 from everestdb.kernels import comparing
 from everestdb.kernels.align import START
 from everestdb.kernels.alphabet import decode, encode
 from everestdb.kernels.profiles import CONSENSUS, Profiles
 
+
+class Meeting(NamedTuple):
+    """How queries meet one kind of target. The last three are fitted on pairs of families of different Pfam clans."""
+
+    effort: search.Effort
+    size_weight: float  # Bits off for each doubling of either length.
+    tail_start: float  # Beyond these bits, the share of pairs left falls by `decay` a bit.
+    decay: float
+
+
 # Among a build's own families each pair has two chances to pass the filters, and every build pays for them.
-MUTUAL = search.Effort(max_evalue=1.0, shapes=1, depth=30)
-ONE_WAY = search.Effort(max_evalue=3.0, shapes=3, words_per_column=3, chance_windows=10_000)
-SIZE_WEIGHT = 1.4  # Bits off for each doubling of either length.
-# Fitted on pairs of Pfam families of different clans: beyond these bits, the share left falls by this much a bit.
-TAIL_START, DECAY = -13.6, 0.52
-# A query's reverse keeps its composition and its period, as of a coiled coil. Its bits beyond these are taken off.
-REVERSED_SLACK = 0.0
+MUTUAL = Meeting(search.Effort(max_evalue=0.2, shapes=1, depth=30), 2.7, -27.5, 0.58)
+WITH_LIBRARY = Meeting(search.Effort(max_evalue=8.0, chance_windows=3000, depth=100), 2.1, -20.5, 0.66)
+# A query's reverse keeps its composition and its period, as of a coiled coil. What it scores beyond this share of
+# unrelated pairs is taken off.
+REVERSED_SHARE = 0.01
+SHARP_SHARE, SHARP_GAIN = 0.3, 8.0  # Of the score; the bits by which it may raise a doubtful pair.
 PAIR = pl.Schema({"query": pl.Int64, "target": pl.Int64})
 
 
@@ -31,26 +43,35 @@ def candidates(queries: Profiles, targets: Profiles, space: int, effort: search.
 
 
 def related(
-    pairs: pl.DataFrame, queries: Profiles, targets: Profiles, n_targets: int, max_evalue: float
+    pairs: pl.DataFrame, queries: Views, targets: Views, meeting: Meeting, n_targets: int, max_evalue: float
 ) -> pl.DataFrame:
     """Of pairs in order of query, those that reach an `evalue` for one query against `n_targets`.
 
     `of_shorter` and `of_longer` are the shares of the two profiles' columns that are aligned.
     """
-    lengths = np.column_stack(
-        [np.diff(side.offsets)[pairs[name]] for side, name in ((queries, "query"), (targets, "target"))]
-    )
-    size = SIZE_WEIGHT * np.log2(lengths.prod(axis=1))
-    found = _compared(pairs, queries, targets, 1)
-    bits, bar = found[:, comparing.BITS] - size, TAIL_START + np.log(n_targets / max_evalue) / DECAY
-    passed = bits >= bar
-    backwards = _compared(pairs.filter(passed), queries, targets, -1)[:, comparing.BITS] - size[passed]
-    bits[passed] -= np.maximum(0, backwards - REVERSED_SLACK)
-    return pairs.with_columns(
-        evalue=n_targets * np.exp(-DECAY * (bits - TAIL_START)),
-        of_shorter=found[:, comparing.N_ALIGNED] / lengths.min(axis=1),
-        of_longer=found[:, comparing.N_ALIGNED] / lengths.max(axis=1),
-    ).filter(bits >= bar)
+
+    def scored(rows: pl.DataFrame, direction: int, bar: float) -> pl.DataFrame:
+        """Those with so many `bits` past the tail's start. Only the promising are aligned in the sharp view too."""
+        soft = _compared(rows, queries.soft, targets.soft, direction)
+        rows = rows.with_columns(soft=soft[:, comparing.BITS], n_aligned=soft[:, comparing.N_ALIGNED])
+        rows = rows.filter(pl.col("soft") - size >= bar - SHARP_GAIN)
+        sharp = pl.Series(_compared(rows, queries.sharp, targets.sharp, direction)[:, comparing.BITS])
+        return rows.with_columns(bits=(1 - SHARP_SHARE) * pl.col("soft") + SHARP_SHARE * sharp - size)
+
+    lengths = {
+        name: np.diff(side.soft.offsets)[pairs[name]] for name, side in zip(PAIR, (queries, targets), strict=True)
+    }
+    pairs = pairs.with_columns(shorter=np.minimum(*lengths.values()), longer=np.maximum(*lengths.values()))
+    size = meeting.size_weight * (pl.col("shorter") * pl.col("longer")).log(2) + meeting.tail_start
+    bar = np.log(n_targets / max_evalue) / meeting.decay
+    found = scored(pairs, 1, bar).filter(pl.col("bits") >= bar)
+    excess = scored(found, -1, -np.inf)["bits"] + np.log(REVERSED_SHARE) / meeting.decay
+    return found.select(
+        *PAIR,
+        evalue=n_targets * (-meeting.decay * (pl.col("bits") - excess.clip(0))).exp(),
+        of_shorter=pl.col("n_aligned") / pl.col("shorter"),
+        of_longer=pl.col("n_aligned") / pl.col("longer"),
+    ).filter(pl.col("evalue") <= max_evalue)
 
 
 def _compared(pairs: pl.DataFrame, queries: Profiles, targets: Profiles, direction: int) -> np.ndarray:

@@ -6,33 +6,23 @@ The scores of a pair are laid out as a table of the alignment kernel, with each 
 import numpy as np
 
 from everestdb.kernels import align, profiles, reals, simd
-from everestdb.kernels.alphabet import BACKGROUND, SUBSTITUTION
+from everestdb.kernels.alphabet import BACKGROUND
 from everestdb.kernels.blocks import aligned_bytes
 from everestdb.kernels.compiler import kernel
 from everestdb.kernels.profiles import DELETE_OPEN, INSERT_OPEN, MAX_SCORE, ROW, Profiles
 
 UNITS_PER_BIT = 8  # Finer than a profile's, because most pairs of columns score near zero.
 SHIFT_BITS = 0.08  # Off each pair of columns, so that weak likeness does not add up.
-GAP_SURCHARGE = 6
+GAP_SCALE, GAP_DISCOUNT = 3, 19  # Where members have gaps, remote relatives have them even more.
 # In a homology the good columns come in runs: each pair within this reach adds a share of the product of their bits.
-RUN_REACH, RUN_WEIGHT = 4, 0.12
+RUN_REACH, RUN_WEIGHT = 4, 0.05
 # Sharp profiles score more by chance too, so a score is divided by this power of each one's mean bits a column.
-SHARPNESS_POWER, LEAST_SHARPNESS = 0.35, 0.3
-UNBLURRING, LEAST_KEPT = 1.2, 0.3
+SHARPNESS_POWER, LEAST_SHARPNESS = 0.2, 0.1
 BITS, N_ALIGNED = range(2)
 
 _ODDS = (2 ** (np.arange(256, dtype=np.uint8).view(np.int8) / profiles.UNITS_PER_BIT)).astype(np.float32)
 # A float32's leading bits are its logarithm, in eighths of a bit and on average 0.057 bits low.
 _ONE = (127 << 23) + round((SHIFT_BITS - 0.057) * 2**23) - (1 << 19)
-
-
-def sharpened(own: Profiles) -> Profiles:
-    """Our profiles with much of BLOSUM62 taken out again: it stands in for variety that the other profile brings."""
-    emitted = BACKGROUND * _ODDS[own.rows[:, :20].view(np.uint8)]
-    emitted = np.maximum(emitted + UNBLURRING * (emitted - emitted @ SUBSTITUTION), LEAST_KEPT * emitted)
-    odds, rows = emitted / emitted.sum(axis=1, keepdims=True) / BACKGROUND, own.rows.copy()
-    rows[:, :20] = np.rint(profiles.UNITS_PER_BIT * np.log2(odds)).clip(-MAX_SCORE, MAX_SCORE)
-    return Profiles(rows, own.offsets)
 
 
 @kernel
@@ -84,7 +74,7 @@ def compare(query: np.ndarray, targets: Profiles, which: np.ndarray) -> np.ndarr
         for a in range(20):
             across[a, at] = own[j, a]
         for gap in (INSERT_OPEN, DELETE_OPEN):
-            table[gap, at] = query[j, gap] * (UNITS_PER_BIT // profiles.UNITS_PER_BIT) + GAP_SURCHARGE
+            table[gap, at] = query[j, gap] * GAP_SCALE - GAP_DISCOUNT
     cells, tops = aligned_bytes(2 * (longest + align.SPARE_ROWS) * width).view(np.int16), np.empty(longest, np.int32)
     codes, runs = np.arange(ROW, ROW + longest), np.empty(4 * (longest + 1), np.int16)
     found = np.zeros((len(which), 2))

@@ -1,4 +1,4 @@
-"""The selector's trained files, which benchmarks/train_selector.py makes."""
+"""The trained files: the selector's, from benchmarks/train_selector.py, and one from benchmarks/train_context.py."""
 
 from pathlib import Path
 
@@ -23,6 +23,11 @@ def confidence_file() -> Path:
     return FOLDER / "confidence.json"
 
 
+def context_file() -> Path:
+    return FOLDER / "context.npz"
+
+
 def all_files() -> list[Path]:
+    """Of the selector."""
     of_rounds = (file(round) for round in range(1, ROUNDS + 1) for file in (ends_file, candidates_file))
     return [*of_rounds, choice_file(), confidence_file()]

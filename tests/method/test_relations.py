@@ -5,10 +5,21 @@ import polars as pl
 import pytest
 
 import everestdb
-from everestdb.engine import relating
+from everestdb.engine import context, relating
 from everestdb.kernels import comparing
-from everestdb.kernels.alphabet import BACKGROUND
-from everestdb.kernels.profiles import DELETE_OPEN, GAP_EXTEND, INSERT_OPEN, MAX_SCORE, ROW, Profiles, from_bytes
+from everestdb.kernels.alphabet import BACKGROUND, encode
+from everestdb.kernels.fitting import MIN_SCORE, align_within, model_of
+from everestdb.kernels.paths import lay_out
+from everestdb.kernels.profiles import (
+    DELETE_OPEN,
+    GAP_EXTEND,
+    INSERT_OPEN,
+    MAX_SCORE,
+    ROW,
+    Profiles,
+    from_bytes,
+    from_sequence,
+)
 
 
 @pytest.fixture(scope="module")
@@ -22,7 +33,7 @@ def plain_bits(query, target):
     p, q = (BACKGROUND * 2 ** (rows[:, :20] / 4) for rows in (query, target))
     p, q = p / p.sum(axis=1, keepdims=True), q / q.sum(axis=1, keepdims=True)
     bits = np.log2(p @ (2 * q / (p.mean(axis=0) + q.mean(axis=0))).T) - comparing.SHIFT_BITS
-    costs = (2 * query[:, [INSERT_OPEN, DELETE_OPEN]].astype(int) + comparing.GAP_SURCHARGE) / 8
+    costs = (comparing.GAP_SCALE * query[:, [INSERT_OPEN, DELETE_OPEN]].astype(int) - comparing.GAP_DISCOUNT) / 8
     nothing = (0, ())
     cell, inserted, deleted = {}, {}, {}
     for (j, i), score in np.ndenumerate(bits.clip(max=MAX_SCORE / 8)):
@@ -52,11 +63,36 @@ def test_the_kernel_scores_as_its_plain_twin(leaders, seed):
 
 def test_evalues_count_chance_matches(leaders):
     queries, targets = Profiles.of(leaders[:50]), Profiles.of([rows[::-1] for rows in leaders[50:130]])
-    queries, targets = comparing.sharpened(queries), comparing.sharpened(targets)
+    queries, targets = context.of_own(queries), context.of_own(targets)
     pairs = pl.DataFrame(np.argwhere(np.ones((50, 80))), relating.PAIR, orient="row")
-    assert 50 / 4 <= len(relating.related(pairs, queries, targets, 80, 1.0)) <= 50 * 4
+    assert 50 / 4 <= len(relating.related(pairs, queries, targets, relating.MUTUAL, 80, 1.0)) <= 50 * 4
     blank = Profiles.of([np.zeros((1, ROW), np.int8), np.random.default_rng(0).permutation(leaders[0])])
-    assert relating.related(pairs[:2], queries, blank, 80, 0.01).is_empty()
+    assert relating.related(pairs[:2], queries, context.of_own(blank), relating.MUTUAL, 80, 0.01).is_empty()
+
+
+def test_a_profile_is_predicted_the_same_alone_as_in_company(leaders):
+    own = Profiles.of(leaders[:40])
+    together, only = context.of_own(own).soft, context.of_own(own, np.array([7])).soft
+    assert abs(only.one(7).astype(int) - together.one(7)).mean() < 0.001 < abs(only.one(7) - leaders[7]).mean()
+    assert (only.one(8) == leaders[8]).all()
+
+
+def test_context_foretells_remote_members_better_than_blosum(demo_db):
+    """One member of each family is the profile, and those under 30% identical to it are to be foretold."""
+    database, gains = everestdb.open(demo_db), []
+    query = "SELECT list(sequence[seq_start:seq_end]) FROM domains JOIN proteins USING (protein) GROUP BY family"
+    for stretches in database.sql(query).to_series():
+        residues, starts, lengths = encode(stretches.sort())
+        family = model_of(residues, starts, starts + lengths)
+        hits, paths = align_within(family, residues, starts, starts + lengths, MIN_SCORE)
+        cells = lay_out(paths, np.arange(len(hits)), residues, len(family))[0]
+        cells = cells[:, (cells[:1] < 20).any(axis=0)]
+        remote = cells[(cells == cells[:1]).sum(axis=1) < 0.3 * (cells < 20).sum(axis=1)]
+        if len(remote):
+            plain, columns, letters = from_sequence(cells[0].copy()), np.nonzero(remote < 20)[1], remote[remote < 20]
+            foretold = context.of_own(Profiles.of([plain])).soft.rows
+            gains += list(foretold[columns, letters].astype(int) - plain[columns, letters])
+    assert len(gains) > 10_000 and np.mean(gains) > 0.1
 
 
 def test_related_families_are_linked_and_close_ones_share_a_clan(demo_db):

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from everestdb.engine import relating, search
-from everestdb.kernels.comparing import sharpened
+from everestdb import trained
+from everestdb.engine import context, relating, search
 from everestdb.kernels.isoforms import highest_connected
 from everestdb.kernels.profiles import Profiles, from_bytes
 from everestdb.library.cache import Library
@@ -15,6 +15,7 @@ from everestdb.library.relatives import relatives
 from everestdb.staging.contract import Output, Step, parameter, parameters, stage
 
 PAIRS_PER_TASK = 5000
+RELATION = ("family", "other_family", "evalue", "shared")
 
 
 @parameters("relate")
@@ -28,22 +29,29 @@ class Relating:
     )
 
 
-@stage(reads=["family_records", "family_models", "known_families"], writes=["relation_records", "family_clans"])
+@stage(
+    reads=["family_records", "family_models", "known_families"],
+    writes=["relation_records", "family_clans"],
+    trained=lambda round: [trained.context_file()],
+)
 def relate(step: Step, asked: Relating) -> Iterator[Output]:
     leaders = step.read("leading_models")
     step.delete("relation_records")
     step.delete("family_clans")
-    if leaders.is_empty():
+    if leaders["is_known"].all():
         return
-    found = among(Profiles.of([from_bytes(stored) for stored in leaders["profile"]]), asked.max_evalue, step.map)
+    found = relations(leaders, ~leaders["is_known"], asked.max_evalue, step.map)
+    yield "relation_records", found.select(RELATION)
     one, other = leaders[found["query"]], leaders[found["target"]]
-    found = found.with_columns(family=one["family"], other_family=other["family"])
-    yield "relation_records", found.select("family", "other_family", "evalue", shared="of_shorter")
     is_close = (pl.col("evalue") <= asked.clan_evalue) & (pl.col("of_longer") >= asked.clan_share)
     yield "family_clans", _clans(found.filter(is_close, ~one["is_known"], ~other["is_known"]), leaders["family"])
 
 
-@stage(reads=["family_records", "family_models", "known_families", "relative_records"], writes=["relative_records"])
+@stage(
+    reads=["family_records", "family_models", "known_families", "relative_records"],
+    writes=["relative_records"],
+    trained=lambda round: [trained.context_file()],
+)
 def relate_to_library(step: Step, library: Library) -> Iterator[Output]:
     compared = step.read("library_relatives", sha256=library.sha256)
     new = (
@@ -52,24 +60,36 @@ def relate_to_library(step: Step, library: Library) -> Iterator[Output]:
     yield "relative_records", relatives(new, library, step.map)
 
 
-def among(profiles: Profiles, max_evalue: float, mapping: Callable[..., Iterator[Any]]) -> pl.DataFrame:
-    """Each related pair once, as `relating.related` gives it."""
-    lengths = np.diff(profiles.offsets)
+def relations(
+    leaders: pl.DataFrame, is_new: pl.Series, max_evalue: float, mapping: Callable[..., Iterator[Any]]
+) -> pl.DataFrame:
+    """As `among` for rows of family and profile, with the columns of RELATION."""
+    profiles = Profiles.of([from_bytes(stored) for stored in leaders["profile"]])
+    found = among(profiles, np.flatnonzero(is_new), max_evalue, mapping)
+    one, other = (leaders["family"].gather(found[side]) for side in relating.PAIR)
+    return found.with_columns(family=one, other_family=other, shared="of_shorter")
+
+
+def among(own: Profiles, new: np.ndarray, max_evalue: float, mapping: Callable[..., Iterator[Any]]) -> pl.DataFrame:
+    """Each related pair that has one of the `new` profiles, once, as `relating.related` gives it."""
+    views, lengths = context.of_own(own, new), np.diff(own.offsets)
+    passed = mapping(_candidates, [new[task] for task in search.tasks(lengths[new])], views.soft)
     pairs = (
-        pl.concat(mapping(_candidates, search.tasks(lengths), profiles))
+        pl.concat([relating.PAIR.to_frame(), *passed])
         .filter(pl.col("query") != pl.col("target"))
         .select(query=pl.min_horizontal(pl.all()), target=pl.max_horizontal(pl.all()))
         .unique()
         .sort("query", "target")
     )
-    tasks, sharp = list(pairs.iter_slices(PAIRS_PER_TASK)) or [pairs], sharpened(profiles)
-    return pl.concat(mapping(relating.related, tasks, sharp, sharp, len(lengths), max_evalue))
+    views = context.of_own(own, np.setdiff1d(pairs.to_numpy(), new), views)
+    tasks = list(pairs.iter_slices(PAIRS_PER_TASK)) or [pairs]
+    return pl.concat(mapping(relating.related, tasks, views, views, relating.MUTUAL, len(lengths), max_evalue))
 
 
-def _candidates(task: range, profiles: Profiles) -> pl.DataFrame:
+def _candidates(task: np.ndarray, profiles: Profiles) -> pl.DataFrame:
     queries = Profiles.of([profiles.one(index) for index in task])
-    found = relating.candidates(queries, profiles, len(profiles.rows), relating.MUTUAL)
-    return found.with_columns(pl.col("query") + task.start)
+    found = relating.candidates(queries, profiles, len(profiles.rows), relating.MUTUAL.effort)
+    return found.with_columns(query=task[found["query"].to_numpy()])
 
 
 def _clans(links: pl.DataFrame, families: pl.Series) -> pl.DataFrame:
