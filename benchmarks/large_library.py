@@ -1,13 +1,15 @@
-"""`scan` with a library of Pfam's full size, made of renamed copies of a smaller one: CPU time and peak memory.
+"""`scan` with a library of Pfam's full size, in HMMER's text: CPU time and peak memory.
 
-    python benchmarks/large_library.py LIBRARY.hmm WORK PROTEINS.fasta
+    python benchmarks/large_library.py LIBRARY.hmm WORK PROTEINS.fasta DATABASE...
 
-Every copy finds its domains again, so there are more hits to score than with all of Pfam.
+The library is filled up with the exported models of the databases, and is kept in WORK.
 """
 
 import os
 import resource
+import shutil
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import polars as pl
@@ -15,19 +17,27 @@ from measuring import EVERESTDB, run, show
 
 from everestdb.inputs.hmm_files import read_hmms
 
-N_COPIES = 9
 
-
-def main(library: Path, work: Path, fasta: Path) -> None:
-    work.mkdir(exist_ok=True)
-    os.environ["XDG_CACHE_HOME"] = str(work)
-    large, n_models = work / "large.h3m", 0
+def fill(large: Path, library: Path, databases: Sequence[Path]) -> None:
+    exported = large.with_name("exported.hmm")
     with large.open("wb") as file:
-        for _ in range(N_COPIES):
-            for model in read_hmms(library):
-                n_models += 1
-                model.name = model.accession = f"M{n_models}"
-                model.write(file, binary=True)
+        for model in read_hmms(library):
+            model.write(file)
+        for database in databases:
+            run(EVERESTDB, "export", database, "hmm", "-o", exported)
+            with exported.open("rb") as lines:
+                file.writelines(line.replace(b"  EV", f"  {database.stem}_EV".encode()) for line in lines)
+            exported.unlink()
+
+
+def main(library: Path, work: Path, fasta: Path, *databases: Path) -> None:
+    work.mkdir(exist_ok=True)
+    shutil.rmtree(work / "cache", ignore_errors=True)
+    os.environ["XDG_CACHE_HOME"], large = str(work / "cache"), work / "large.hmm"
+    if not large.exists():
+        fill(large, library, databases)
+    with large.open("rb") as lines:
+        n_models = sum(line == b"//\n" for line in lines)
     (one := work / "one.fasta").write_text(
         ">one\nMQIFVKTLTGKTITLEVEPSDTIENVKAKIQDKEGIPPDQQRLIFAGKQLEDGRTLSDYNIQKESTLHLV\n"
     )
@@ -36,7 +46,7 @@ def main(library: Path, work: Path, fasta: Path) -> None:
         table, seconds = run(EVERESTDB, "scan", large, proteins, "--no-compete", "-t", "1", "--memory", "1G")
         peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024
         rows.append({"scan of": title, "domains": table.count("\n") - 1, "CPU s": seconds, "peak MiB so far": peak})
-    show(f"{n_models:,} models", pl.DataFrame(rows))
+    show(f"{n_models:,} models in {large.stat().st_size / 1e9:.1f} GB", pl.DataFrame(rows))
 
 
 if __name__ == "__main__":

@@ -62,10 +62,16 @@ def test_the_kernel_scores_as_its_plain_twin(leaders, seed):
 
 
 def test_evalues_count_chance_matches(leaders):
-    queries, targets = Profiles.of(leaders[:50]), Profiles.of([rows[::-1] for rows in leaders[50:130]])
-    queries, targets = context.of_own(queries), context.of_own(targets)
-    pairs = pl.DataFrame(np.argwhere(np.ones((50, 80))), relating.PAIR, orient="row")
-    assert 50 / 4 <= len(relating.related(pairs, queries, targets, relating.MUTUAL, 80, 1.0)) <= 50 * 4
+    """They are set by real families, which share helices and turns. Reversed ones share fewer."""
+    queries, pairs = context.of_own(Profiles.of(leaders[:50])), np.argwhere(np.ones((50, 80)))
+    pairs = pl.DataFrame(pairs, relating.PAIR, orient="row")
+
+    def evalues(direction):
+        targets = context.of_own(Profiles.of([rows[::direction] for rows in leaders[50:130]]))
+        return relating.related(pairs, queries, targets, relating.MUTUAL, 80, 1.0)["evalue"]
+
+    assert 50 / 4 <= (evalues(1) > 0.01).sum() <= 50 * 4
+    assert len(evalues(-1)) <= 50
     blank = Profiles.of([np.zeros((1, ROW), np.int8), np.random.default_rng(0).permutation(leaders[0])])
     assert relating.related(pairs[:2], queries, context.of_own(blank), relating.MUTUAL, 80, 0.01).is_empty()
 
