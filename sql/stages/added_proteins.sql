@@ -1,6 +1,6 @@
--- One row per protein that came with this release. Its sequence may be an older one.
+-- One row per protein that came with this release, whose sequence may be an older one, and per outside homologue.
 SELECT source, protein, sequence_id, residues, s.release = $release AS is_new
-FROM protein_records AS p
-JOIN sequences AS s USING (sequence_id)
-WHERE p.release = $release
+FROM sequences AS s
+LEFT JOIN protein_records AS p USING (sequence_id)
+WHERE coalesce(p.release, s.release) = $release
 ORDER BY sequence_id, source, protein;

@@ -1,4 +1,4 @@
-"""A library's domains on the proteins of this release, as `scan` finds them."""
+"""A library's domains on the proteins of this release and on any outside homologues, as `scan` finds them."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -20,9 +20,13 @@ def recognise(step: Step, library: Library, is_drawn: bool, is_reference: bool) 
     parts = step.map(hits.hits, tasks, encode(distinct["residues"]), len(library.models))
     found = competition.winners(hits.described(pl.concat(parts), library), library.has_clans)
     own = distinct[found["sequence_id"]]
-    found = found.with_columns(own["sequence_id"], role=pl.lit("given"))
+    found = found.with_columns(own["sequence_id"], is_own=own["protein"].is_not_null())
+    # A family that only outside homologues have is masked there, but is none of this database's.
+    found = found.with_columns(
+        role=pl.when(pl.col("is_own").any().over("family")).then(pl.lit("given")).otherwise(pl.lit("rest"))
+    )
     if is_reference:
-        yield "reference_domains", records.reference_rows(found, proteins)
+        yield "reference_domains", records.reference_rows(found.filter("is_own"), proteins)
     if is_drawn:
         given = found.filter(own["is_new"]).select(*RECORD, "bit_score", "evalue")
         yield "known_records", given.unique(RECORD, keep="first", maintain_order=True)
