@@ -25,6 +25,7 @@ STAGES = {
     "recognise": "Known domains were found with a library of HMMER3 models, at its gathering thresholds if it had any.",
     "enrol": "A profile of each known family's domains sought further members, and all were masked for discovery.",
     "defer": "A new family that found a known family's domains, or only flanked them, was counted as that family.",
+    "glean": "The new families then searched what no family held, with a looser threshold beside known neighbours.",
     "draw": "",
     "recruit": "A diverse few homologues of each stretch were taken from {homologues}, as evidence only.",
     "carry": "The existing families were searched for on the new proteins before new families were sought.",

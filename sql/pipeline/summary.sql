@@ -10,7 +10,7 @@ SELECT
     count(DISTINCT sequence_id) AS n_sequences,
     count(DISTINCT p.source) AS n_sources,
     (SELECT count(DISTINCT family) FROM domain_records) AS n_families,
-    (SELECT count(DISTINCT family) FROM known_records) AS n_known_families,
+    (SELECT count(DISTINCT family) FROM known_records WHERE role = 'given') AS n_known_families,
     coalesce(sum(f.n_domains), 0) AS n_domains,
     coalesce(sum(f.n_covered), 0) / sum(s.length) AS residue_coverage
 FROM protein_records AS p

@@ -139,16 +139,20 @@ def test_a_library_is_drawn_as_scan_finds_it_and_applied_by_an_add(from_table, w
     assert database.sql("SELECT n_examined, novel FROM families WHERE origin = 'discovered'").rows() == [(12, True)]
 
 
-def test_a_library_is_applied_to_outside_homologues_too(from_table, write_fasta, checked_build, tmp_path, monkeypatch):
+def test_a_library_is_applied_to_outside_homologues_too(from_table, write_fasta, everestdb_cli, tmp_path, monkeypatch):
     """The user's proteins have only the first family. The homologues have the second too."""
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     from_table[0].export("hmm", tmp_path / "both.hmm")
     own = write_fasta(tmp_path / "a.fasta", {name: protein[:120] for name, protein in made_up(3, 6).items()})
     options = "--library", tmp_path / "both.hmm", "--homologues", write_fasta(tmp_path / "h.fasta", made_up(8, 7))
-    database = everestdb.open(checked_build(own, tmp_path / "a.duckdb", *options, "--rounds=1"))
+    built = everestdb_cli("build", own, "-o", tmp_path / "a.duckdb", *options, "--rounds=1")
+    assert "1 known, 0 discovered" in built.output
+    database = everestdb.open(tmp_path / "a.duckdb")
+    assert everestdb_cli("check", database.path).exit_code == 0
     assert database.sql("SELECT family, n_domains FROM families").rows() == [("ENO-like", 3)]
     masked = database.sql("SELECT count(DISTINCT family) FROM known_records JOIN homologue_records USING (sequence_id)")
     assert masked.item() == 2
+    assert "stage" not in everestdb_cli("export", database.path, "methods").output
 
 
 def test_an_add_applies_the_library_that_was_attached(from_table, write_fasta, tmp_path, monkeypatch):
