@@ -52,7 +52,7 @@ class Job:
             if not resumes:
                 self._start(workspace, purpose)
             connection = stack.enter_context(store.open_unfinished(workspace.database))
-            connection.execute("SET threads = ?", [self.resources.threads])
+            connection.execute("SET threads = ?", [self.resources.duckdb_threads])
             connection.execute("SET memory_limit = ?", [f"{self.resources.duckdb_memory}B"])
             connection.execute("SET temp_directory = ?", [str(spill_folder)])
             run_plan(self.plan, Run(connection, executor, Spill(spill_folder), self.release, self.listener))

@@ -14,9 +14,10 @@ GIB = 2**30
 # The least a build can run in: the libraries, each thread's scratch, the arrays that grow with the input, and DuckDB.
 # Fitted to the peaks of builds of 0.5 to 41 million residues.
 BASE_BYTES = 520 * MIB
-BYTES_PER_THREAD = 128 * MIB
-BYTES_PER_RESIDUE = 20
+THREAD_BYTES, THREAD_BYTES_PER_RESIDUE, MAX_THREAD_BYTES = 128 * MIB, 4, 320 * MIB  # Tasks grow, up to a point.
+BYTES_PER_RESIDUE = 16
 DUCKDB_BYTES, DUCKDB_BYTES_PER_RESIDUE = 256 * MIB, 4
+DUCKDB_BYTES_PER_THREAD = 128 * MIB  # With less, it may run out before it can spill.
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,10 @@ class Resources:
     temp_dir: Path | None
     scheduler: str | None
     duckdb_memory: int  # The rest is for the stages' own arrays.
+
+    @property
+    def duckdb_threads(self) -> int:
+        return min(self.threads, self.duckdb_memory // DUCKDB_BYTES_PER_THREAD)
 
 
 @dataclass(frozen=True)
@@ -42,16 +47,15 @@ class Request:
             raise InputError(f"A build needs at least one thread, not {self.threads}.")
         for_duckdb = DUCKDB_BYTES + DUCKDB_BYTES_PER_RESIDUE * n_residues
         fixed = BASE_BYTES + for_duckdb + BYTES_PER_RESIDUE * n_residues
+        per_thread = min(MAX_THREAD_BYTES, THREAD_BYTES + THREAD_BYTES_PER_RESIDUE * n_residues)
         if self.memory is None:
-            memory = min(
-                available_memory(), max(2 * GIB, fixed + BYTES_PER_THREAD * (self.threads or available_cores()))
-            )
+            memory = min(available_memory(), max(2 * GIB, fixed + per_thread * (self.threads or available_cores())))
             limit = f"The {memory // MIB}M of memory available here"
         else:
             memory = parse_size(self.memory) if isinstance(self.memory, str) else self.memory
             limit = f"--memory {self.memory}"
-        threads = self.threads or max(1, min(available_cores(), (memory - fixed) // BYTES_PER_THREAD))
-        needed = fixed + BYTES_PER_THREAD * threads
+        threads = self.threads or max(1, min(available_cores(), (memory - fixed) // per_thread))
+        needed = fixed + per_thread * threads
         if memory < needed:
             raise InputError(
                 f"{limit} is too little: {n_residues:,} residues with --threads {threads} "
