@@ -10,6 +10,8 @@ from typing import Any
 
 from everestdb.events import Listener, Notice
 
+COMPILING = Notice("Compiling kernels for this processor. Later runs reuse them.")
+
 
 def ensure_kernel_cache() -> None:
     """Call before importing numba, which fails if it can write neither beside the kernels nor in the home folder."""
@@ -30,7 +32,7 @@ def announcing_compilation(listener: Listener) -> Iterator[None]:
         def on_start(self, started: Any) -> None:
             is_ours = started.data["dispatcher"].py_func.__module__.startswith("everestdb")
             if is_ours and first.acquire(blocking=False):
-                listener(Notice("Compiling kernels for this processor. Later runs reuse them."))
+                listener(COMPILING)
 
         def on_end(self, ended: Any) -> None:
             pass

@@ -31,4 +31,4 @@ def command(**options: Any) -> None:
 
         return pipeline.add(on_event=listener, **options)
 
-    run(job, options["threads"])
+    run(job, options)

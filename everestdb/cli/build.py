@@ -105,9 +105,7 @@ def command(**options: Any) -> None:
 
         return pipeline.build(on_event=listener, **options)
 
-    if not options["threads"] and _is_tiny(options):
-        options["threads"] = 1
-    run(job, options["threads"])
+    run(job, options, _is_tiny(options))
 
 
 def _is_tiny(options: dict[str, Any]) -> bool:

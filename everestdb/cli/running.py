@@ -39,15 +39,19 @@ def resource_options(function: Callable[..., Any]) -> Callable[..., Any]:
     return function
 
 
-def run(job: Callable[[Listener], "Summary"], threads: int | None) -> None:
+def run(job: Callable[[Listener], "Summary"], options: dict[str, Any], is_tiny: bool = False) -> None:
     """Run a job that imports the pipeline itself, show its progress, then print its summary."""
     from everestdb.cli.progress import duration, showing_progress
+    from everestdb.precompiling import helping_to_compile
 
-    if threads:  # These libraries size their thread pools when they are imported.
+    for_compiling = 1 if options["memory"] else options["threads"]  # Helpers would count against the limit.
+    if is_tiny and not options["threads"]:
+        options["threads"] = 1
+    if threads := options["threads"]:  # These libraries size their thread pools when they are imported.
         os.environ.update(POLARS_MAX_THREADS=str(threads), OMP_NUM_THREADS=str(threads))
     started = time.monotonic()
     try:
-        with showing_progress() as listener:
+        with showing_progress() as shown, helping_to_compile(shown, for_compiling) as listener:
             # A thread inside a kernel cannot take Ctrl-C, so the main thread only waits.
             future = ThreadPoolExecutor(1).submit(_as_a_command, job, listener)
             while wait([future], timeout=0.1).not_done:

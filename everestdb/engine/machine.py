@@ -9,8 +9,13 @@ _DUCKDB_MEMORY_SHARE = 0.8  # Its default limit is this much of what it finds.
 
 
 def available_cores() -> int:
-    """DuckDB knows SLURM's allocation and cgroups' quotas. Polars also knows the cores that the process is bound to."""
-    return min(_duckdb_defaults()[0], pl.thread_pool_size())
+    """Polars also knows the cores that the process is bound to, and any limit that a command has set."""
+    return min(allotted_cores(), pl.thread_pool_size())
+
+
+def allotted_cores() -> int:
+    """DuckDB knows SLURM's allocation and cgroups' quotas."""
+    return _duckdb_defaults()[0]
 
 
 def available_memory() -> int:

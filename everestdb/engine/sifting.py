@@ -28,7 +28,7 @@ def find(profiles: Profiles, targets: Sequences, space: int, effort: search.Effo
     last_places = (np.flatnonzero(blocks)[:, None] + [1, 2]) * LANES - 1
     kept_targets = np.unique(targets.at(last_places).clip(0)).astype(np.int32)
     kept_profiles = np.flatnonzero(is_reaching).astype(np.int32)
-    fewer = Profiles.of([profiles.one(index) for index in kept_profiles])
+    fewer = Profiles.of([profiles.one(index) for index in kept_profiles.tolist()])
     hits = search.find(fewer, targets.take(kept_targets), space, effort)
     return hits.with_columns(
         profile=kept_profiles[hits["profile"].to_numpy()], sequence_id=kept_targets[hits["sequence_id"].to_numpy()]

@@ -61,7 +61,7 @@ class Sequences(NamedTuple):
 
 
 def codes_of(letters: bytes) -> np.ndarray:
-    return np.frombuffer(bytearray(letters).translate(_CODES), np.int8)
+    return np.frombuffer(bytearray(letters).translate(_CODES.tobytes()), np.int8)
 
 
 def encode(residues: pl.Series) -> Sequences:

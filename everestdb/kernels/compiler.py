@@ -68,13 +68,24 @@ class _Cache(FunctionCache):
 
     def __init__(self, function: Callable[..., Any], stamp: str) -> None:
         super().__init__(function)
-        self._cache_file = IndexDataCacheFile(self.cache_path, self._impl.filename_base, stamp)
+        self._cache_file = _Files(self.cache_path, self._impl.filename_base, stamp)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         """Compiled code needs only the runtime. numba would first import its whole compiler, and SciPy with it."""
         rtsys.initialize(context)
         with self._guard_against_spurious_io_errors():
             return self._load_overload(signature, context)
+
+
+class _Files(IndexDataCacheFile):
+    """numba saves its index before the code, so meanwhile another process would load whatever that file last held."""
+
+    def save(self, key: Any, data: Any) -> None:
+        super().save(key, ((self._version, self._source_stamp, key), data))
+
+    def load(self, key: Any) -> Any:
+        saved = super().load(key)
+        return saved[1] if saved and saved[0] == (self._version, self._source_stamp, key) else None
 
 
 @cache

@@ -1,15 +1,19 @@
 """A compiled kernel is reused until its module, or one that it imports, changes."""
 
 import ast
+import json
 import os
 import shutil
 import subprocess
 import sys
+import time
 
 import numpy as np
 from numba import njit
 
+from everestdb import precompiling
 from everestdb.code_stamps import PACKAGE, with_imports
+from everestdb.kernel_cache import COMPILING
 from everestdb.kernels.ordering import stable_order
 
 USE_KERNELS = """
@@ -52,7 +56,11 @@ def test_even_a_read_only_installation_compiles_once_and_then_only_what_an_edit_
     assert run() == (1, "4 5.0 -1 compiled: scale negate")
     os.utime(kernels / "caller.py", (0, 0))
     assert run() == (0, "4 5.0 -1 compiled:")
+    earlier_code = {file: file.read_bytes() for file in tmp_path.rglob("*.nbc")}
     (kernels / "constant.py").write_text("FACTOR = 4\n")
+    assert run() == (1, "8 10.0 -1 compiled: scale")
+    for file, code in earlier_code.items():  # As if a process had been killed between saving the index and the code.
+        file.write_bytes(code)
     assert run() == (1, "8 10.0 -1 compiled: scale")
 
 
@@ -74,3 +82,19 @@ def test_a_programs_own_numba_code_can_call_a_kernel_and_share_numbas_helpers_wi
     assert stable_order(np.array([5, 3, 4])).tolist() == [1, 2, 0]
     assert reversed_order(np.array([5, 3, 4])).tolist() == [0, 2, 1]
     assert reversed_order(np.array([0.5, 0.7, 0.1])).tolist() == [1, 0, 2]
+
+
+def test_the_helpers_list_is_nearly_what_the_demo_uses(demo_db):
+    n_current = sum(arguments in kernel.signatures for kernel, arguments in precompiling.listed())
+    n_listed = len(json.loads(precompiling.SIGNATURES.read_text()))
+    assert n_current > 0.8 * n_listed, "Run benchmarks/kernel_signatures.py"
+
+
+def test_word_of_compiling_starts_helpers_that_fill_the_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    events, deadline = [], time.monotonic() + 120
+    with precompiling.helping_to_compile(events.append, threads=2) as listener:
+        listener(COMPILING)
+        while not (saved := list(tmp_path.rglob("*.nbi"))) and time.monotonic() < deadline:
+            time.sleep(0.05)
+    assert events == [COMPILING] and saved
