@@ -21,7 +21,7 @@ from everestdb.fiefdom.curve import BUILD_THRESHOLD
 
 KNOWN, OTHER, HOMOLOGUES = "scope207_40", "fupred_scope207", "swissprot2014_114k"
 TOLERANCE = 20
-THRESHOLDS = sorted({BUILD_THRESHOLD, *(step / 20 for step in range(2, 15))})
+THRESHOLDS = sorted({BUILD_THRESHOLD, *(step / 20 for step in range(2, 13))})
 
 
 class Test(NamedTuple):
@@ -122,9 +122,10 @@ def by_confidence(calls: pl.DataFrame, truth: dict[str, list[float]]) -> pl.Data
         .with_columns(
             right=pl.when(call="boundary").then(error <= TOLERANCE).otherwise(error.is_null()).fill_null(False)
         )
-        .group_by("call", at_least=sum(step * (pl.col("confidence") >= bar) for step, bar in ((0.5, 0.5), (0.3, 0.8))))
+        .group_by("call", at_least=pl.max_horizontal(bar * (pl.col("confidence") >= bar) for bar in (0.3, 0.5, 0.8)))
         .agg(
             n=pl.len(),
+            confidence=100 * pl.col("confidence").mean(),
             right=100 * pl.col("right").mean(),
             median_error=error.filter(placed).median(),
             within_uncertainty=100 * (error <= pl.col("uncertainty")).filter(placed).mean(),

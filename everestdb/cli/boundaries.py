@@ -25,7 +25,7 @@ from everestdb.inputs.known_domains import DEFAULT_ANALYSIS
     "--threshold",
     type=float,
     metavar="P",
-    help="The likelihood that a boundary needs.  [default: 0.5, or 0.25 with only --db]",
+    help="The likelihood that a boundary needs.  [default: 0.4, or 0.15 with only --db]",
 )
 @click.option(
     "--termini/--no-termini", default=True, help="Let the ends of known proteins mark boundaries.  [default: termini]"

@@ -10,12 +10,13 @@ import polars as pl
 
 RADIUS = 20  # Residues on either side of a boundary that belong to it.
 SEPARATION = 30
-THRESHOLD = 0.5  # A majority of the weight.
-BUILD_THRESHOLD = 0.25  # Where all the domains are a build's, whose votes count only as far as it is sure of them.
+THRESHOLD = 0.4
+BUILD_THRESHOLD = 0.15  # Where all the domains are a build's, whose votes count only as far as it is sure of them.
 # A build's confidence is that a domain is roughly in place. Its ends are right as often as this power of it says.
 BUILD_POWER = 2
-# The weight of a vote for no boundary that is cast everywhere. One fragment needs an E-value of 0.001 to match it.
-DOUBT = 3.0
+BUILD_CEILING = 0.8  # Even a sure family may be only a part of a structure's domain.
+# The weight of a vote for no boundary that is cast everywhere. One fragment needs an E-value of 0.01 to match it.
+DOUBT = 2.0
 MIN_COVERED = 0.7  # The share of a protein that known domains must explain before it is called one domain.
 MIN_UNCERTAINTY = 5
 

@@ -22,6 +22,7 @@ FRAGMENT_EFFORT = THOROUGH._replace(max_evalue=1.0)
 LONGEST_LINKER = 60  # Domains this close share a boundary, halfway between them.
 REACH = 30  # How far an alignment may stop short of a boundary and still place it.
 ROOM = 60  # Residues that the query needs on either side of a boundary, unless the known domain there is tiny.
+AMPLE_ROOM = 120  # Beyond a domain with no known neighbour, fewer residues than this may be only a tail.
 
 
 class Reference(NamedTuple):
@@ -58,9 +59,9 @@ class Reference(NamedTuple):
                 .then(stop),
                 left_room=pl.when(follows).then(room.shift()),
                 right_room=pl.when(precedes).then(room.shift(-1)),
-                # A joint is no surer than the domain on either side.
-                confidence_before=pl.when(follows).then(joint).otherwise("confidence"),
-                confidence_after=pl.when(precedes).then(joint.shift(-1)).otherwise("confidence"),
+                # A joint is no surer than the domain on either side. At a free end, one has to vouch for both sides.
+                confidence_before=pl.when(follows).then(joint).otherwise(pl.col("confidence") ** 2),
+                confidence_after=pl.when(precedes).then(joint.shift(-1)).otherwise(pl.col("confidence") ** 2),
             ),
         )
 
@@ -114,8 +115,9 @@ def fragments(
     )
     before, after, length = pl.col("cut_before"), pl.col("cut_after"), pl.col("length")
     return found.select(
-        *("profile", "sequence_id", "family", "low", "high", "first", "last", "evalue", "identity"),
-        *("confidence", "confidence_before", "confidence_after"),
+        *("profile", "sequence_id", "family", "low", "high", "first", "last", "evalue", "identity", "confidence"),
+        confidence_before=pl.col("confidence_before") * _more_than_a_tail("left", before),
+        confidence_after=pl.col("confidence_after") * _more_than_a_tail("right", length - after),
         query_start=pl.when(near_start).then("query_start"),
         query_stop=pl.when(near_stop).then("query_stop"),
         cut_before=pl.when(near_start, _credible("left", before, length - before)).then(before),
@@ -134,6 +136,10 @@ def _credible(side: str, outside: pl.Expr, inside: pl.Expr) -> pl.Expr:
         & (outside >= neighbour_room.fill_null(ROOM))
         & (neighbour_room.is_not_null() | mostly_aligned)
     )
+
+
+def _more_than_a_tail(side: str, outside: pl.Expr) -> pl.Expr:
+    return pl.when(pl.col(f"{side}_room").is_null()).then((outside / AMPLE_ROOM).clip(0, 1)).otherwise(1)
 
 
 def _too_similar(hits: pl.DataFrame, max_identity: float) -> pl.DataFrame:

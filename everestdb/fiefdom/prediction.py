@@ -24,7 +24,6 @@ from everestdb.homologues.targets import Targets
 from everestdb.inputs.known_domains import DEFAULT_ANALYSIS, refuse_idle_analysis
 from everestdb.kernels import nature
 from everestdb.kernels.alphabet import codes_of
-from everestdb.kernels.complexity import masked
 
 MIN_CONSTRUCT = 15
 SURELY_DISORDERED = 0.7  # At the usual 0.5, one solved domain in sixteen would lose more than ten residues.
@@ -47,7 +46,7 @@ _CONSTRUCTS = pl.Schema(
 class Inputs(NamedTuple):
     queries: ProteinSet
     known: ProteinSet
-    homologues: ProteinSet  # The known proteins too.
+    homologues: ProteinSet  # The known proteins, and then the others.
     has_table: bool  # Otherwise only a build says where domains lie.
 
     @classmethod
@@ -72,7 +71,8 @@ class Inputs(NamedTuple):
         sets = [] if known is None else [protein_sets.from_files(known, known_domains, analysis)]
         if db is not None:
             built = protein_sets.from_database(Database(db))
-            sets.append(built._replace(domains=built.domains.with_columns(pl.col("confidence") ** fiefdom.BUILD_POWER)))
+            sure = pl.col("confidence") ** fiefdom.BUILD_POWER * fiefdom.BUILD_CEILING
+            sets.append(built._replace(domains=built.domains.with_columns(sure)))
         others = [] if homologues is None else [protein_sets.from_either(homologues)]
         return cls(query_set, protein_sets.combined(sets), protein_sets.combined(sets + others), known is not None)
 
@@ -173,12 +173,14 @@ def predict(
     if threshold is None:
         threshold = fiefdom.THRESHOLD if inputs.has_table else fiefdom.BUILD_THRESHOLD
     left_out = _left_out(inputs, max_identity is not None, leave_out)
+    homologues = Targets.of(inputs.homologues.proteins["residues"], inputs.homologues.domains)
+    known = homologues.sequences.take(np.arange(len(inputs.known.proteins)))
     found = in_tasks(
         _fragments,
         [Query.of([residues]) for residues in inputs.queries.proteins["residues"]],
         threads,
-        Targets.of(inputs.homologues.proteins["residues"], inputs.homologues.domains),
-        Reference.of(masked(inputs.known.proteins["residues"]), inputs.known.domains, termini),
+        homologues,
+        Reference.of(known, inputs.known.domains, termini),
         None if max_identity == 1 else max_identity,
     )
     found = found.join(left_out, on=["profile", "sequence_id"], how="anti").with_columns(weight=fiefdom.WEIGHT)

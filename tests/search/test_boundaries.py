@@ -57,6 +57,11 @@ def test_the_end_of_a_known_protein_marks_a_boundary(predict, domains, evolution
     assert verdicts(predict(queries, termini=False)) == ["no evidence", "one domain"]
 
 
+def test_a_short_overhang_is_less_surely_a_domain(predict, domains, evolution):
+    found = predict({f"q{n}": domains["C"] + evolution.protein(n) for n in (66, 90, 200)})
+    assert found.calls["confidence"].to_list() == pytest.approx([0.55, 0.75, 1], abs=0.07)
+
+
 def test_max_identity_leaves_out_close_proteins(predict, domains, evolution):
     whole = domains["A"] + domains["B"]
     queries = {"same": whole, "close": evolution.relative(whole, 0.9), "far": evolution.relative(whole, 0.45)}
