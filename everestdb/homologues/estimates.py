@@ -1,7 +1,6 @@
 """A search's profiles. A family's model describes the members that it has, but these must reach beyond them."""
 
 import numpy as np
-import polars as pl
 
 from everestdb.homologues.queries import Query
 from everestdb.kernels import profiles
@@ -29,8 +28,8 @@ def first_profile(query: Query) -> np.ndarray:
     return rows
 
 
-def next_profile(query: Query, hits: pl.DataFrame, targets: Sequences) -> np.ndarray:
-    cells, inserted, _ = lay_out(Paths.of(hits, targets.starts), np.arange(len(hits)), targets.residues, query.length)
+def next_profile(query: Query, paths: Paths, which: np.ndarray, targets: Sequences) -> np.ndarray:
+    cells, inserted, _ = lay_out(paths, which, targets.residues, query.length)
     rows = _profile(np.vstack([query.cells, cells]), np.vstack([query.inserted, inserted]))
     return rows if query.model is None else _mixed(rows, _odds(query.model), MODEL_SHARE)
 

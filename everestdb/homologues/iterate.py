@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from everestdb.engine.search import Effort
+from everestdb.engine.search import Effort, runs
 from everestdb.homologues import guard
 from everestdb.homologues.estimates import first_profile, next_profile
 from everestdb.homologues.finding import find, find_again
 from everestdb.homologues.queries import Query
 from everestdb.homologues.targets import Targets
+from everestdb.kernels.paths import Paths
 from everestdb.kernels.profiles import Profiles
 
 NEAR_MISS_EVALUE = 3.0
@@ -42,8 +43,10 @@ def iterate(queries: Sequence[Query], targets: Targets, plan: Plan) -> Outcome:
     generous = plan.effort._replace(max_evalue=max(plan.effort.max_evalue, NEAR_MISS_EVALUE))
 
     def learn(hits: pl.DataFrame) -> None:
-        for (query,), own in (guard.held(hits, sequences) if plan.guarded else hits).group_by("profile"):
-            rows[query] = next_profile(queries[query], own, sequences)
+        feeding = (guard.held(hits, sequences) if plan.guarded else hits).sort("profile", maintain_order=True)
+        paths = Paths.of(feeding, sequences.starts)
+        for query, own in runs(feeding["profile"]):
+            rows[query] = next_profile(queries[query], paths, np.arange(own.start, own.stop), sequences)
 
     for round in range(1, plan.iterations + 1):
         found = find(Profiles.of([rows[query] for query in active]), sequences, generous)
