@@ -7,7 +7,8 @@ import everestdb
 from everestdb.kernels.alphabet import encode
 from everestdb.kernels.matching import placings
 from everestdb.kernels.members import Members
-from everestdb.known.diagrams import FATES, MIN_MEMBERS, TOUCHES, score_diagrams
+from everestdb.known.diagrams import FATES, MIN_MEMBERS, score_diagrams
+from everestdb.rules import TOUCHES
 from everestdb.selector.labels import Reference
 
 N_LARGEST, N_DRAWN = 30, 3

@@ -24,8 +24,13 @@ from everestdb.known.evaluation import MIN_MEMBERS, evaluate
 
 TEST_SETS = ("pfam_xref_bacteria", "ips_arabidopsis_chr1", "pfam34_pombe", "demo")
 ABLATIONS = (
-    *("--set pick.regret_weight=0", "--set model_sets.max_scouts=0", "--set model_sets.min_tandem_share=1"),
-    *("--set pick.unfolded_factor=1", "--rounds 2", "--rounds 1", "--set cut.min_peak=1"),
+    *(
+        "--set pick.regret_weight=0",
+        "--set pick.min_family_score=0",
+        "--set model_sets.max_scouts=0",
+        "--set model_sets.min_tandem_share=1",
+    ),
+    *("--set pick.unfolded_factor=1", "--rounds 3", "--rounds 1", "--set cut.min_peak=1"),
 )
 BARS = (0.3, 0.5, 0.7)
 N_BANDS = 5

@@ -40,7 +40,7 @@ from everestdb.stages.rounds.cut import cut
 from everestdb.staging.hearing import Hearing, Listening
 from everestdb.staging.judging import Evidence, Ranges, cutting_tasks, task_reader
 
-NETWORK_STEPS = (5000, 5000)  # For each round. The second goes on from the first.
+NETWORK_STEPS = (7000, 6000)  # For each round. The second goes on from the first.
 EARLIER_WEIGHT = 0.4  # Of the examples of the round before.
 CANDIDATES = 150, {"max_depth": 6, "eta": 0.08, "min_child_weight": 30, "colsample_bynode": 0.2, "lambda": 50}
 CHOICE = 200, {"max_depth": 5, "eta": 0.06, "min_child_weight": 30, "colsample_bynode": 0.3, "lambda": 50}

@@ -70,7 +70,7 @@ def training_sets(data: Path) -> Iterator[tuple[str, pl.DataFrame, pl.DataFrame]
     taught = domains.filter(~pl.col("is_held_out"))
     builds = {
         "human_and_yeast": of(HUMAN_AND_YEAST),
-        "microsporidia": _whole_families(of(MICROSPORIDIA), taught, 6),
+        "microsporidia": _whole_families(of(MICROSPORIDIA), taught, 3),
         "few_microsporidia": shuffled(of(MICROSPORIDIA).join(taught, "protein", "semi"), "protein", "few")[:7000],
         "worm": shuffled(of(WORM), "protein", "worm")[:9000],
         "human": shuffled(of(HUMAN_AND_YEAST).filter(~is_yeast), "protein", "human")[:6000],

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-DEFAULT_ROUNDS = 3
+DEFAULT_ROUNDS = 2
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from everestdb.errors import InputError
 from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.fitting import fit
 from everestdb.kernels.levels import MIN_DOMAINS
-from everestdb.kernels.profiles import MAX_COLUMNS, from_bytes
+from everestdb.kernels.profiles import MAX_COLUMNS
 from everestdb.library.stretches import mostly_free, resolved_around
 from everestdb.staging.sequences import on_own_proteins
 
@@ -84,8 +84,7 @@ def _leader(state: State, shape: Shape) -> pl.DataFrame:
     built = build_models(shape.seeds.sort(SPAN).with_columns(model_id=0), state.masked, partial(_fitted, shape.columns))
     if built["length"].item() < voting.MIN_LENGTH:
         raise _too_weak(shape)
-    threshold = voting.threshold(from_bytes(built["profile"].item()), state.space)
-    return built.drop("model_id").with_columns(threshold=threshold)
+    return voting.with_thresholds(built.drop("model_id"), state.space)
 
 
 def _fitted(columns: np.ndarray, residues: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:

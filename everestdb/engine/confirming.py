@@ -2,14 +2,18 @@
 
 import numpy as np
 
-from everestdb.engine.statistics import MAX_EVALUE, Scale, unbiased
+from everestdb.engine.composition import DOMAIN_SHARE
+from everestdb.engine.statistics import Scale, unbiased
 from everestdb.kernels import align
 from everestdb.kernels.alphabet import UNKNOWN
+from everestdb.kernels.composition import composition_bits
 from everestdb.kernels.fitting import MIN_SCORE, align_within, model_of
 from everestdb.kernels.paths import lay_out
 
 # A seed with a partner that matches this share of its residues, and this many more, needs no test.
 CLOSE_SHARE, CLOSE_EXTRA = 0.35, 12
+# A seed may be the best chance hit of several models, and once in, it looks certain. So it needs more than a domain.
+MAX_SEED_EVALUE = 5e-4
 MAX_BEST_EVALUE = 2e-5  # Among thousands of sequences, a few pairs confirm each other by chance.
 MAX_FOLDS = 5  # More doubtful seeds than this are left out several at a time.
 
@@ -31,9 +35,10 @@ def confirmed_model(
         without = model_of(residues, np.delete(starts, tested), np.delete(stops, tested))
         scale = Scale.of(without, space)
         boxes = np.column_stack([0 * tested, 0 * tested + len(without), starts[tested], stops[tested]])
-        found, _ = align.align(without, residues, boxes, scale.score_at(MAX_EVALUE), False, True)
-        evalues[tested[found[:, align.BOX]]] = scale.evalue(unbiased(found))
+        found, _ = align.align(without, residues, boxes, scale.score_at(MAX_SEED_EVALUE), False, True)
+        charge = DOMAIN_SHARE * composition_bits(without, residues, found[:, : align.BOX].copy()).clip(0)
+        evalues[tested[found[:, align.BOX]]] = scale.evalue(unbiased(found)) * 2**charge
     if evalues.min() > MAX_BEST_EVALUE:
         return None
-    is_kept = evalues <= MAX_EVALUE
+    is_kept = evalues <= MAX_SEED_EVALUE
     return rows if is_kept.all() else model_of(residues, starts[is_kept], stops[is_kept])

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from everestdb.engine import search
+from everestdb.engine.composition import as_domains
 from everestdb.engine.statistics import MAX_EVALUE, Scale
 from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.boxes import MAX_RESIDUES
@@ -47,7 +48,7 @@ def with_siblings(
     )
     gaps = _gaps(sure, kept, targets).join(chances, "profile", maintain_order="left")
     widest = MAX_EVALUE * max(1, space / MIN_SPACE) * 2**NEIGHBOUR_BITS
-    found = search.find_within(profiles, targets, gaps, search.Effort(max_evalue=widest))
+    found = as_domains(search.find_within(profiles, targets, gaps, search.Effort(max_evalue=widest)), profiles, targets)
     narrowing = (space / targets.lengths[found["sequence_id"].to_numpy()].clip(MIN_SPACE)).clip(1)
     found = found.with_columns(margin=np.log2(MAX_EVALUE * narrowing / found["evalue"].to_numpy().clip(1e-300)))
     both = pl.concat([kept, found], how="vertical_relaxed").sort(*_PAIR, "start", "stop")

@@ -9,7 +9,7 @@ from everestdb.kernels.alphabet import BACKGROUND
 from everestdb.kernels.band import WIDTH, band_scores
 from everestdb.kernels.profiles import MAX_COLUMNS, UNITS_PER_BIT
 
-MAX_EVALUE = 0.001  # What a model asks of a domain, whether it votes on it or confirms it as a seed.
+MAX_EVALUE = 0.001  # What a model asks of a domain.
 
 N_DECOYS = 128
 _DECOY_LENGTH = MAX_COLUMNS + 2 * WIDTH

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from everestdb.engine import search, sifting
+from everestdb.engine.composition import as_domains
 from everestdb.engine.siblings import with_siblings
 from everestdb.engine.statistics import MAX_EVALUE, Scale
 from everestdb.kernels.alphabet import Sequences
@@ -26,12 +27,8 @@ DOMAIN_SCHEMA = {
 }  # fmt: skip
 
 
-def threshold(rows: np.ndarray, space: int) -> float:
-    return float(np.log2(Scale.of(rows, space).chances / MAX_EVALUE))
-
-
 def with_thresholds(models: pl.DataFrame, space: int) -> pl.DataFrame:
-    thresholds = [threshold(from_bytes(stored), space) for stored in models["profile"]]
+    thresholds = [np.log2(Scale.of(from_bytes(stored), space).chances / MAX_EVALUE) for stored in models["profile"]]
     return models.with_columns(threshold=pl.Series(thresholds, dtype=pl.Float64))
 
 
@@ -62,6 +59,7 @@ def voted(
         "set", "threshold", leader=pl.col("row").min().over("set").cast(pl.Int32), n_voters=pl.len().over("set")
     )
     found = sifting.find(profiles, sequences, space, EFFORT.thinned(space, FULL_RESIDUES))
+    found = as_domains(found, profiles, sequences)
     found = found.hstack(places[found["profile"]].drop("n_voters", "set"))
     strikes = found.filter(pl.col("bit_score") >= pl.col("threshold")).select(
         "sequence_id", voter="profile", profile="leader"

@@ -6,9 +6,7 @@ import numpy as np
 
 from everestdb.kernels.compiler import kernel
 from everestdb.kernels.members import Members
-
-FITS = 0.7  # Of their union, for a stretch to place a known domain.
-TOUCHES = 0.3  # Of its residues, to lie on known domains.
+from everestdb.rules import FITS, TOUCHES
 
 
 class Known(NamedTuple):

@@ -8,11 +8,9 @@ from dataclasses import dataclass
 import polars as pl
 
 from everestdb.known.overlaps import numbered, overlaps, residues_covered
+from everestdb.rules import FITS, REPEAT_DOMAINS_EACH, TOUCHES
 
 MIN_MEMBERS = 5  # Smaller families are too easy to count.
-FITS = 0.7  # Of their union, for a box to place a known domain.
-TOUCHES = 0.3  # Of a domain's residues.
-REPEAT_DOMAINS_EACH = 1.8  # To a protein, in a family of repeats.
 N_LARGEST = 50
 FATES = ("placed", "right", "glued", "broken", "missed")
 

@@ -8,9 +8,9 @@ import polars as pl
 from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.matching import Known, best_matches, placings
 from everestdb.kernels.members import Members
+from everestdb.rules import REPEAT_DOMAINS_EACH
 
 MIN_KNOWN_SHARE = 0.3  # A candidate with fewer members on known domains may be a family that the reference lacks.
-REPEAT_DOMAINS_EACH = 1.8
 TARGETS = ("score", "family_score", "seed_score")
 
 

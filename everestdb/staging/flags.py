@@ -5,11 +5,11 @@ import polars as pl
 from everestdb.kernels import nature
 from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.fitting import evenly
+from everestdb.rules import REPEAT_DOMAINS_EACH
 
 SAMPLE = 12
 MIN_SHARES = {"low_complexity": 0.4, "coiled_coil": 0.4, "membrane": 0.2, "disordered": 0.6}  # Of the residues.
 UNFOLDED = ["low_complexity", "coiled_coil", "disordered"]
-MIN_REPEAT_DOMAINS_EACH = 1.8
 
 
 def family_flags(domains: pl.DataFrame, sequences: Sequences) -> pl.Series:
@@ -17,7 +17,7 @@ def family_flags(domains: pl.DataFrame, sequences: Sequences) -> pl.Series:
     flags = []
     for _, members in domains.sort("family", "sequence_id", "start").group_by("family", maintain_order=True):
         sample = members["sequence_id", "start", "stop"].to_numpy()[evenly(len(members), SAMPLE)]
-        is_repeat = len(members) >= MIN_REPEAT_DOMAINS_EACH * members["sequence_id"].n_unique()
+        is_repeat = len(members) >= REPEAT_DOMAINS_EACH * members["sequence_id"].n_unique()
         flags.append(_by_residues(sequences.stretches(*sample.T)) + ["repeat"] * is_repeat)
     return pl.Series(flags, dtype=pl.List(pl.String))
 

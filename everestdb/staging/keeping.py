@@ -7,7 +7,9 @@ from everestdb.staging.contract import parameter, parameters
 
 @parameters("pick")
 class Keeping:
-    min_confidence: float = parameter(0.05, "A family less likely than this to be right is left out.", most=1)
+    min_standing: float = parameter(
+        0.05, "A family withdraws below this confidence, lowered for the domains that it loses.", most=1
+    )
     unfolded_factor: float = parameter(
         6.0, "A disordered, biased or coiled family must do this many times better, or is left as a region.", least=1
     )

@@ -118,8 +118,8 @@ def test_a_tandem_repeats_units_lie_end_to_end_in_one_family(demo):
 
 def test_every_round_keeps_its_tables(demo):
     for table in ("groups", "clusters", "models", "hits", "candidates"):
-        assert demo.sql(f"SELECT DISTINCT round FROM {table} ORDER BY 1")["round"].to_list() == [1, 2, 3]
-    assert demo.sql("SELECT DISTINCT round FROM segments ORDER BY 1")["round"].to_list() == [0, 1, 2]
+        assert demo.sql(f"SELECT DISTINCT round FROM {table} ORDER BY 1")["round"].to_list() == [1, 2]
+    assert demo.sql("SELECT DISTINCT round FROM segments ORDER BY 1")["round"].to_list() == [0, 1]
 
 
 def test_near_copies_have_domains_of_their_own(demo):
@@ -186,3 +186,19 @@ def test_chance_seeds_do_not_confirm_themselves(demo_fasta, shuffled, write_fast
     (folder / demo_fasta.name).write_bytes(demo_fasta.read_bytes())
     mixed = everestdb.open(checked_build(folder, tmp_path / "mixed.duckdb"))
     assert mixed.sql("SELECT count(DISTINCT protein) FROM domains WHERE source = 'shuffled'").item() <= 1
+
+
+def test_a_familys_own_residues_in_another_order_are_no_domain(demo, write_fasta, tmp_path):
+    rng = random.Random(1)
+    members = demo.sql(
+        """SELECT string_agg(residues[seq_start:seq_end], '' ORDER BY sequence_id, seq_start) AS letters
+        FROM domain_records JOIN sequences USING (sequence_id) GROUP BY family ORDER BY family"""
+    )
+    alike = {f"alike_{k}": "".join(rng.choices(letters, k=2000)) for k, letters in enumerate(members["letters"])}
+    assert len(demo.scan(write_fasta(tmp_path / "alike.fasta", alike))) <= 2
+
+
+def test_picks_that_are_hardly_a_whole_family_are_left_out(rebuilt, evaluation, demo_reference):
+    with_them = rebuilt({"pick.min_family_score": 0}).evaluate(demo_reference).figures
+    assert evaluation.figures["strict_accuracy"] > with_them["strict_accuracy"]
+    assert evaluation.figures["strict_coverage"] > with_them["strict_coverage"] - 2

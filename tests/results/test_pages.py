@@ -8,7 +8,7 @@ from everestdb.cli.pages import print_table
 
 def test_info_shows_counts_parameters_times_and_the_headline(output_of, demo, demo_db):
     page = output_of("info", demo.path)
-    for text in ("1,000 from 1 source", "rounds=3", "summarise", f"{demo.info()['n_beyond_residues']:,}", "known.tsv"):
+    for text in ("1,000 from 1 source", "rounds=2", "summarise", f"{demo.info()['n_beyond_residues']:,}", "known.tsv"):
         assert text in page
     assert "beyond" not in output_of("info", demo_db)
 

@@ -85,7 +85,7 @@ def _settled(
     already know by its id stays for as long as it has members.
     """
     n_offered, won = loci.count(offered, "family").rename({"len": "n_offered"}), tiled(offered)
-    for bar in keeping.min_confidence * np.array([0.25, 0.5, 0.75, 1]):
+    for bar in keeping.min_standing * np.array([0.25, 0.5, 0.75, 1]):
         while True:
             sizes = loci.count(won, "family").join(n_offered, "family").join(confidences, "family")
             _, n_won, n_found, confidence = (column.to_numpy() for column in sizes)

@@ -21,8 +21,14 @@ class Picking:
     regret_weight: float = parameter(
         3.0, "How much it counts against a candidate that its proteins could be divided better without it."
     )
+    min_worth: float = parameter(
+        0.1, "A candidate with a lower score is so seldom right that a blank is better.", most=1
+    )
+    min_family_score: float = parameter(
+        0.2, "A pick with a lower one is a few members of a larger family, which will find them itself.", most=1
+    )
+    small_family: int = parameter(20, "Past this size the family score may be lower in proportion.", least=1)
     max_taken: float = parameter(0.5, "A candidate goes when better ones have more than this share of it.", most=1)
-    leftover_factor: float = parameter(3.0, "What an add finds among the leftovers must do this many times better.")
     min_alternative_score: float = parameter(
         0.3, "A view that lost must be this likely to be kept as an alternative family.", most=1
     )
@@ -46,10 +52,10 @@ def pick(step: Step, listening: Listening, picking: Picking, keeping: Keeping) -
     scores, family_scores = np.ascontiguousarray(chances.T, np.float64)
     regret = regrets(members, hearing.filed, scores, 0.0)
     order = np.argsort(picking.regret_weight * regret - merit(scores, family_scores, members), kind="stable")
-    # What an add finds among the leftovers has been passed over once already, and must do better.
-    bar = keeping.min_confidence * (1 if step.release == 1 else picking.leftover_factor)
-    order = order[keeping.worth(scores, members.sizes)[order] >= bar]
+    order = order[keeping.worth(scores, members.sizes)[order] >= picking.min_worth]
     picked = order[choose(members, order, True, 0.5, picking.max_taken)[order]]
+    wholeness = family_scores * np.maximum(1, members.sizes / picking.small_family)
+    picked = picked[wholeness[picked] >= picking.min_family_score]
     # A model scores its own seeds well even if chance brought them together, so a family needs other evidence too.
     stretches = pool.members_of(picked, "candidate")
     anchored = step.read("anchored", members=stretches, beyond_chance=beyond_chance(pool.sequences))

@@ -15,7 +15,7 @@ from everestdb.staging.sequences import WORKING_TABLES, working
 @parameters("pairs")
 class Pairing:
     max_evalue: float = parameter(
-        0.1, "Loose, because chance hits seldom agree with one another.", least=1e-100, most=1000
+        0.01, "A looser one lets chance alignments join unrelated clusters.", least=1e-100, most=1000
     )
     shapes: int = parameter(2, "Shapes of seed word. More find more remote homologues, more slowly.", least=1, most=6)
     words_per_column: float = parameter(
