@@ -15,6 +15,7 @@ from everestdb.staging.flags import UNFOLDED, family_flags
 from everestdb.staging.history import history
 from everestdb.staging.keeping import Keeping
 from everestdb.staging.sequences import WORKING_TABLES, Genes, all_sequences, genes, on_own_proteins
+from everestdb.staging.units import second_families
 
 
 @stage(
@@ -81,8 +82,8 @@ def _settled(
     """The winners, once every family that wins too little has withdrawn and left its stretches to the others.
 
     A doubtful family that loses much of what it finds is another view of those that win it. The bar rises in
-    steps, so that when two such families share a stretch, one goes and the other gains. A family that users may
-    already know by its id stays for as long as it has members.
+    steps, so that when two such families share a stretch, one goes and the other gains. A repeat keeps one family.
+    A family that users may already know by its id stays for as long as it has members.
     """
     n_offered, won = loci.count(offered, "family").rename({"len": "n_offered"}), tiled(offered)
     for bar in keeping.min_standing * np.array([0.25, 0.5, 0.75, 1]):
@@ -90,6 +91,8 @@ def _settled(
             sizes = loci.count(won, "family").join(n_offered, "family").join(confidences, "family")
             _, n_won, n_found, confidence = (column.to_numpy() for column in sizes)
             is_wanted = keeping.worth(confidence, n_won) * (n_won / n_found) ** 1.5 >= bar
+            if bar == keeping.min_standing:
+                is_wanted &= ~sizes["family"].is_in(second_families(won, offered).implode()).to_numpy()
             enough = sizes.filter(
                 n_won >= MIN_DOMAINS, pl.col("family").is_in(established.implode()) | pl.Series(is_wanted)
             )
