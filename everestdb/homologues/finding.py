@@ -3,10 +3,9 @@
 import numpy as np
 import polars as pl
 
-from everestdb.engine import search, sifting
+from everestdb.engine import composition, search, sifting
 from everestdb.engine.statistics import Scale
 from everestdb.kernels.alphabet import Sequences
-from everestdb.kernels.composition import composition_bits
 from everestdb.kernels.profiles import Profiles
 from everestdb.kernels.summing import summed_bits
 
@@ -76,8 +75,5 @@ def _summed(hits: pl.DataFrame, which: np.ndarray, profiles: Profiles, targets: 
 
 def _composition_cost(hits: pl.DataFrame, profiles: Profiles, targets: Sequences) -> np.ndarray:
     """The bits that composition explains, as between any two membrane proteins."""
-    around = _widened(hits, targets, COMPOSITION_REACH)
-    rows = hits["first_column", "last_column"].to_numpy() + profiles.offsets[hits["profile"].to_numpy(), None]
-    boxes = np.ascontiguousarray(np.column_stack([rows, *targets.spans(around)]))
-    earned = composition_bits(profiles.rows, targets.residues, boxes).clip(0)
-    return COMPOSITION_COLUMNS * earned / np.sqrt(rows[:, 1] - rows[:, 0])
+    earned = composition.earned(_widened(hits, targets, COMPOSITION_REACH), profiles, targets)
+    return COMPOSITION_COLUMNS * earned / np.sqrt((hits["last_column"] - hits["first_column"]).to_numpy())
