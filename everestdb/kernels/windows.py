@@ -150,7 +150,7 @@ def diagonals(
     # The columns that still look at a batch, and their windows' first rows.
     live, tops = np.zeros(len(places) + 4, np.int32), np.zeros(len(places) + 4, np.int32)
     queue, met = np.empty((_QUEUE + 2 * _BATCH, 3), np.int64), np.full(1 << 12, _FREE, np.int64)
-    n_queued = n_met = fetched = np.int64(0)
+    n_queued = n_met = fetched = 0
     for word in range(len(word_firsts) - 2):
         for first in range(position_firsts[word], position_firsts[word + 1], _BATCH):
             if n_met > most:
@@ -193,6 +193,6 @@ def diagonals(
                             n_queued += position >= first_positions[profile]
                 if n_queued >= _QUEUE:
                     met, n_met = _book(queue[:n_queued], starts, sequence_at, accounts, allowance, met, n_met)
-                    n_queued = np.int64(0)
+                    n_queued = 0
     met, _ = _book(queue[:n_queued], starts, sequence_at, accounts, allowance, met, n_met)
     return met
