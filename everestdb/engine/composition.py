@@ -1,4 +1,4 @@
-"""Hits whose scores allow for composition, which any two membrane proteins have in common."""
+"""What hits owe to composition, which any two membrane proteins have in common."""
 
 import numpy as np
 import polars as pl
@@ -18,11 +18,6 @@ def earned(hits: pl.DataFrame, profiles: Profiles, targets: Sequences) -> np.nda
     return composition_bits(profiles.rows, targets.residues, boxes).clip(0)
 
 
-def charged(hits: pl.DataFrame, bits: np.ndarray) -> pl.DataFrame:
-    return hits.with_columns(
-        pl.col("bit_score", "strength") - bits.astype(np.float32), pl.col("evalue") * 2 ** bits.clip(max=1000)
-    )
-
-
-def as_domains(hits: pl.DataFrame, profiles: Profiles, targets: Sequences) -> pl.DataFrame:
-    return charged(hits, DOMAIN_SHARE * earned(hits, profiles, targets))
+def with_charge(hits: pl.DataFrame, profiles: Profiles, targets: Sequences) -> pl.DataFrame:
+    """The further bits that each needs to be a domain. Its own score stays, on the scale of earlier releases."""
+    return hits.with_columns(charge=DOMAIN_SHARE * earned(hits, profiles, targets))

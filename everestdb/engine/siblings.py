@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from everestdb.engine import search
-from everestdb.engine.composition import as_domains
+from everestdb.engine.composition import with_charge
 from everestdb.engine.statistics import MAX_EVALUE, Scale
 from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.boxes import MAX_RESIDUES
@@ -37,9 +37,9 @@ def with_siblings(
     A sequence is sure by its hits together, or because it is among the `scouted` pairs of profile and sequence_id.
     """
     strength = pl.col("strength")
-    together = hits.group_by(_PAIR).agg(strength.cast(pl.Float64).sum() + COMPANY_BITS * (pl.len() - 1))
+    together = hits.group_by(_PAIR).agg((strength - pl.col("charge")).sum() + COMPANY_BITS * (pl.len() - 1))
     sure = pl.concat([together.filter(strength >= SURE_STRENGTH).select(_PAIR), scouted.select(_PAIR)]).unique()
-    margins = hits["bit_score"].to_numpy() - thresholds[hits["profile"].to_numpy()]
+    margins = (hits["bit_score"] - hits["charge"]).to_numpy() - thresholds[hits["profile"].to_numpy()]
     # A weak hit may be a part of a better one that the filters lost, so a sure sequence's are sought again.
     kept = hits.with_columns(margin=margins).filter(pl.col("margin") >= 0)
     chances = pl.DataFrame({"profile": sure["profile"].unique()})
@@ -48,10 +48,12 @@ def with_siblings(
     )
     gaps = _gaps(sure, kept, targets).join(chances, "profile", maintain_order="left")
     widest = MAX_EVALUE * max(1, space / MIN_SPACE) * 2**NEIGHBOUR_BITS
-    found = as_domains(search.find_within(profiles, targets, gaps, search.Effort(max_evalue=widest)), profiles, targets)
+    found = with_charge(
+        search.find_within(profiles, targets, gaps, search.Effort(max_evalue=widest)), profiles, targets
+    )
     narrowing = (space / targets.lengths[found["sequence_id"].to_numpy()].clip(MIN_SPACE)).clip(1)
-    found = found.with_columns(margin=np.log2(MAX_EVALUE * narrowing / found["evalue"].to_numpy().clip(1e-300)))
-    both = pl.concat([kept, found], how="vertical_relaxed").sort(*_PAIR, "start", "stop")
+    margins = np.log2(MAX_EVALUE * narrowing / found["evalue"].to_numpy().clip(1e-300)) - found["charge"].to_numpy()
+    both = pl.concat([kept, found.with_columns(margin=margins)], how="vertical_relaxed").sort(*_PAIR, "start", "stop")
     return _in_company(both, np.diff(profiles.offsets)).drop("margin")
 
 

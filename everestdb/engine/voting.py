@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from everestdb.engine import search, sifting
-from everestdb.engine.composition import as_domains
+from everestdb.engine.composition import with_charge
 from everestdb.engine.siblings import with_siblings
 from everestdb.engine.statistics import MAX_EVALUE, Scale
 from everestdb.kernels.alphabet import Sequences
@@ -59,9 +59,9 @@ def voted(
         "set", "threshold", leader=pl.col("row").min().over("set").cast(pl.Int32), n_voters=pl.len().over("set")
     )
     found = sifting.find(profiles, sequences, space, EFFORT.thinned(space, FULL_RESIDUES))
-    found = as_domains(found, profiles, sequences)
+    found = with_charge(found, profiles, sequences)
     found = found.hstack(places[found["profile"]].drop("n_voters", "set"))
-    strikes = found.filter(pl.col("bit_score") >= pl.col("threshold")).select(
+    strikes = found.filter(pl.col("bit_score") - pl.col("charge") >= pl.col("threshold")).select(
         "sequence_id", voter="profile", profile="leader"
     )
     scouted = strikes.filter(pl.col("voter") != pl.col("profile"))

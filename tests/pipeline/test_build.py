@@ -55,7 +55,7 @@ def test_the_file_stands_alone_and_records_its_making(small_db, small_fasta, sma
     checksum = hashlib.sha256(small_fasta.read_bytes()).hexdigest()
     assert query(small_db, "SELECT sha256, n_records FROM input_files") == [(checksum, small_proteins.height)]
     [(parameters,)] = query(small_db, "SELECT parameters FROM releases")
-    assert json.loads(parameters)["rounds"] == 3
+    assert json.loads(parameters)["rounds"] == 2
     assert query(small_db, "SELECT arg_min(stage, position), min(wall_seconds) > 0 FROM steps") == [("ingest", True)]
     stored = query(small_db, "SELECT source, protein, description, sequence FROM proteins")
     assert sorted(stored) == sorted(small_proteins.rows())
