@@ -22,9 +22,9 @@ from training_sets import shuffled
 
 from everestdb.engine import search
 from everestdb.engine.executors import open_executor
+from everestdb.kernels import profiles
 from everestdb.kernels.alphabet import Sequences
 from everestdb.kernels.complexity import masked
-from everestdb.kernels.profiles import MAX_COLUMNS, Profiles, from_sequence
 from everestdb.stages.prepare.pairs import Pairing
 
 N_QUERIES = 800
@@ -74,8 +74,8 @@ def deepclust(scaling: Scaling) -> None:
 
 def _hits(effort: search.Effort, sequences: Sequences) -> pl.DataFrame:
     """Of the first sequences with all the others."""
-    queries = Profiles.of([from_sequence(sequences.codes(k)[:MAX_COLUMNS]) for k in range(N_QUERIES)])
-    hits = search.find(queries, sequences, int(sequences.lengths.sum()), effort)
+    queries = [profiles.from_sequence(sequences.codes(k)[: profiles.MAX_COLUMNS]) for k in range(N_QUERIES)]
+    hits = search.find(profiles.Profiles.of(queries), sequences, int(sequences.lengths.sum()), effort)
     return hits.filter(pl.col("profile") != pl.col("sequence_id"), pl.col("evalue") <= 1e-3)
 
 
