@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from adamw import AdamW
 from threadpoolctl import threadpool_limits
 from training_sets import SOURCES, labelled_domains, shuffled
 
@@ -89,15 +90,10 @@ def fitted(examples: list[Example], generator: np.random.Generator) -> context.W
     n_seen = context.N_INPUTS + N_TRAITS + N_CONTEXT
     shapes = (context.N_INPUTS, N_TRAITS), ((2 * context.REACH + 1) * N_TRAITS, N_CONTEXT), (n_seen, len(BACKGROUND))
     weights = context.Weights(*(generator.normal(0, 0.5 / n**0.5, (n + 1, m)).astype(np.float32) for n, m in shapes))
-    moments = [np.zeros((2, *matrix.shape), np.float32) for matrix in weights]
+    optimiser = AdamW(weights, N_STEPS, RATE, DECAY)
     for step in range(1, N_STEPS + 1):
         slopes = gradients(weights, [examples[k] for k in generator.integers(len(examples), size=PROFILES_A_STEP)])
-        rate = RATE * min(step / 100, 1 - step / N_STEPS)
-        for matrix, slope, (first, second) in zip(weights, slopes, moments, strict=True):
-            first += 0.1 * (slope - first)
-            second += 0.01 * (slope**2 - second)
-            matrix[:-1] *= 1 - rate * DECAY
-            matrix -= rate * first / (np.sqrt(second / (1 - 0.99**step)) + 1e-8)
+        optimiser.descend(step, slopes)
     return weights
 
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from adamw import AdamW
 
 from everestdb.kernels import columns, cuts
 from everestdb.kernels.matching import Known
@@ -93,7 +94,7 @@ def fitted(examples: list[Example], n_steps: int, start: network.Weights | None,
     weights = network.untrained(n_inputs, N_OUTPUTS, generator)
     if start:
         weights = [np.vstack([start[0][:-1] * spread[:, None], start[0][-1] + mean @ start[0][:-1]]), *start[1:]]
-    moments = [np.zeros((2, *matrix.shape), np.float32) for matrix in weights]
+    optimiser = AdamW(weights, n_steps, RATE, DECAY)
     for step in range(1, n_steps + 1):
         models = []
         while sum(map(len, models)) < BATCH_BINS:
@@ -106,11 +107,6 @@ def fitted(examples: list[Example], n_steps: int, start: network.Weights | None,
         importance = judged**2 * IMPORTANCE * seen(bins)[:, None] / BATCH_BINS
         batch = network.Batch((inputs - mean) / spread, sizes)
         slopes = network.gradients(weights, batch, right / (judged + 1e-4), importance)
-        rate = RATE * min(step / 100, 1 - step / n_steps)
-        for matrix, slope, (first, second) in zip(weights, slopes, moments, strict=True):
-            first += 0.1 * (slope - first)
-            second += 0.01 * (slope**2 - second)
-            matrix[:-1] *= 1 - rate * DECAY
-            matrix -= rate * first / (np.sqrt(second / (1 - 0.99**step)) + 1e-8)
+        optimiser.descend(step, slopes)
     scaled = weights[0][:-1] / spread[:, None]
     return [np.vstack([scaled, weights[0][-1] - mean @ scaled]), *weights[1:]]
