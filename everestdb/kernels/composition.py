@@ -14,7 +14,8 @@ def composition_bits(rows: np.ndarray, residues: np.ndarray, boxes: np.ndarray) 
     """For each (first row, last row, start, stop): n * log2(the rows' mean odds for these residues / for any)."""
     bits, odds = np.zeros(len(boxes)), np.empty(UNKNOWN)
     for index, (first, last, start, stop) in enumerate(boxes):
-        usual = here = count = odds[:] = 0.0
+        usual = here = count = 0.0
+        odds.fill(0)
         for row in range(first, last):
             for a in range(UNKNOWN):
                 odds[a] += _ODDS[rows[row, a] + MAX_SCORE]
