@@ -23,6 +23,6 @@ def composition_bits(rows: np.ndarray, residues: np.ndarray, boxes: np.ndarray) 
             usual += BACKGROUND[a] * odds[a]
         for code in residues[start:stop]:
             if code < UNKNOWN:
-                here, count = here + odds[code], count + 1
+                here, count = here + float(odds[code]), count + 1
         bits[index] = (last - first) * np.log2(here / count / usual)
     return bits
